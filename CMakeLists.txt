@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(karat VERSION 0.1.0 LANGUAGES CXX)
+
+option(KARAT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(proto)
+add_subdirectory(kernel)
+
+if(KARAT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

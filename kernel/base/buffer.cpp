@@ -1,0 +1,91 @@
+#include "kernel/base/buffer.h"
+
+#include <sanitizer/asan_interface.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <bit>
+#include <deque>
+#include <mutex>
+#include <new>
+
+namespace karat {
+namespace {
+
+constexpr size_t kCacheLine = 64;
+constexpr size_t kHugePage = size_t{2} << 20;
+// Below this, malloc recycles well by itself.
+constexpr size_t kSmallestPooled = size_t{64} << 10;
+constexpr size_t kMostIdleBytes = size_t{256} << 20;
+
+// Four sizes an octave, so that similar requests share blocks and at most a fifth is wasted.
+size_t capacityFor(size_t bytes) {
+  if (bytes < kSmallestPooled) return bytes;
+  const size_t step = std::bit_floor(bytes) / 4;
+  return (bytes + step - 1) / step * step;
+}
+
+std::align_val_t alignmentFor(size_t capacity) {
+  return std::align_val_t{capacity >= kHugePage ? kHugePage : kCacheLine};
+}
+
+class BlockPool {
+ public:
+  void* take(size_t capacity) {
+    if (capacity >= kSmallestPooled) {
+      const std::lock_guard lock(mutex_);
+      const auto found = std::ranges::find(idle_, capacity, &Block::capacity);
+      if (found != idle_.end()) {
+        void* memory = found->memory;
+        idleBytes_ -= capacity;
+        idle_.erase(found);
+        return memory;
+      }
+    }
+    void* memory = ::operator new(capacity, alignmentFor(capacity));
+    // Huge pages make the first touch several times cheaper. A kernel that declines loses only speed.
+    if (capacity >= kHugePage) madvise(memory, capacity, MADV_HUGEPAGE);
+    return memory;
+  }
+
+  void give(void* memory, size_t capacity) {
+    if (capacity < kSmallestPooled || capacity > kMostIdleBytes) {
+      ::operator delete(memory, alignmentFor(capacity));
+      return;
+    }
+    ASAN_POISON_MEMORY_REGION(memory, capacity);
+    const std::lock_guard lock(mutex_);
+    idle_.push_front({memory, capacity});
+    idleBytes_ += capacity;
+    while (idleBytes_ > kMostIdleBytes) {
+      const Block oldest = idle_.back();
+      idle_.pop_back();
+      idleBytes_ -= oldest.capacity;
+      ::operator delete(oldest.memory, alignmentFor(oldest.capacity));
+    }
+  }
+
+ private:
+  struct Block {
+    void* memory;
+    size_t capacity;
+  };
+
+  std::mutex mutex_;
+  std::deque<Block> idle_;  // most recently used first
+  size_t idleBytes_ = 0;
+};
+
+}  // namespace
+
+std::shared_ptr<void> allocateRecycled(size_t bytes) {
+  // Never destroyed: buffers in other static objects may be released after it would be.
+  static auto& pool = *new BlockPool;
+  const size_t capacity = capacityFor(bytes);
+  void* memory = pool.take(capacity);
+  ASAN_POISON_MEMORY_REGION(memory, capacity);
+  ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
+  return {memory, [capacity](void* block) { pool.give(block, capacity); }};
+}
+
+}  // namespace karat

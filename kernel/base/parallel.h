@@ -1,0 +1,36 @@
+// The one place where Karat meets oneTBB.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+namespace karat {
+
+// Calls body(begin, end) on disjoint ranges that together cover [0, count), and returns when all are done.
+// Work of at most `grain` stays on the calling thread, and never starts the thread pool. Loops may nest. If
+// a call throws, the rest are skipped and the exception reaches the caller.
+void parallelFor(size_t count, size_t grain, const std::function<void(size_t begin, size_t end)>& body);
+
+// How many threads a parallelFor made here may use.
+int threadCount();
+
+// A set of threads for the parallel loops inside run(). Several callers may share one.
+class Workers {
+ public:
+  // 0 takes one for each core that the process may use.
+  explicit Workers(int threads = 0);
+  ~Workers();
+
+  int count() const { return count_; }
+  void run(const std::function<void()>& work);
+
+ private:
+  friend void parallelFor(size_t, size_t, const std::function<void(size_t, size_t)>&);
+  struct Arena;
+
+  int count_;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace karat

@@ -1,0 +1,5 @@
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+karat_library(draw
+  SOURCES digest.cpp
+  PUBLIC karat_base)
+target_include_directories(karat_draw SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

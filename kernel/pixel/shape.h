@@ -1,0 +1,69 @@
+// The records that lowering writes and both lanes read, as C++ and as GLSL (std430).
+//
+// A shape lives in its own space: the origin is its centre, the first axis is (axisX, axisY), and the unit
+// is the width of its anti-aliasing band. Sizes in that space reach to the band's outer rim, so "depth"
+// inside the rim runs from 0 (no ink) to 1 (solid).
+#ifndef KARAT_KERNEL_PIXEL_SHAPE_H_
+#define KARAT_KERNEL_PIXEL_SHAPE_H_
+
+#ifdef __cplusplus
+#include <cstdint>
+namespace karat {
+using uint = uint32_t;
+#endif
+
+// What `reach` and `girth` mean for each kind.
+const uint kDisc = 0u;           // reach: radius
+const uint kRing = 1u;           // reach: radius of the middle; girth: half the thickness
+const uint kBox = 2u;            // reach, girth: the half sides, without the band
+const uint kRoundedSquare = 3u;  // reach: half side less corner radius; girth: corner radius
+const uint kTriangle = 4u;       // reach: half extent, without the band
+const uint kCapsule = 5u;        // reach: half length; girth: half width
+// A piece of a ring too vast for float32. The origin is on its middle, and the first axis points outward.
+const uint kArc = 6u;  // reach: curvature; girth: half the thickness
+// Part of a glow stroke, in pixel units. Consecutive segments of one stroke blend once.
+const uint kGlowSegment = 7u;  // reach: half length; girth: the halo's half width
+const uint kKindMask = 15u;
+
+const uint kClipped = 16u;       // a clip cuts it, so its bounds must be tested at each pixel
+const uint kFineRoot = 32u;      // large enough to need a square root at full precision
+const uint kStraightLow = 64u;   // an arc that runs on straight where its second coordinate is negative
+const uint kStraightHigh = 128u; // and one that does where it is positive
+
+struct Shape {
+  float x;
+  float y;
+  float axisX;
+  float axisY;
+  float reach;
+  float girth;
+  float alpha;
+  // Kind and flags in the low byte. Above them 0xRRGGBB, or a glow segment's index into the ladders.
+  uint style;
+  // Pixels that may take ink, as x | y << 16. The high corner is exclusive.
+  uint boundsLow;
+  uint boundsHigh;
+};
+
+// One pass of a glow stroke, as a function of the distance in pixels from the path.
+struct GlowPass {
+  float rim;        // where its ink ends
+  float sharpness;  // one over the width of its band
+  float alpha;
+  float red;
+  float green;
+  float blue;
+};
+
+const int kGlowPassCount = 5;
+
+struct GlowLadder {
+  GlowPass passes[kGlowPassCount];  // widest first
+};
+
+#ifdef __cplusplus
+static_assert(sizeof(Shape) == 40 && sizeof(GlowLadder) == 120);
+}  // namespace karat
+#endif
+
+#endif

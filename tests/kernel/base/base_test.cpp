@@ -1,0 +1,87 @@
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <latch>
+#include <vector>
+
+#include "kernel/base/buffer.h"
+#include "kernel/base/cancellation.h"
+#include "kernel/base/file.h"
+#include "kernel/base/parallel.h"
+#include "kernel/base/simd.h"
+#include "tests/support/errors.h"
+#include "tests/support/files.h"
+
+namespace karat {
+namespace {
+
+using test::FailsWith;
+
+TEST(Buffer, ReusesTheMemoryOfAFreedOne) {
+  const void* first = Buffer<uint32_t>(1'000'000).data();
+  EXPECT_EQ(Buffer<uint32_t>(999'000).data(), first);
+}
+
+TEST(ParallelFor, VisitsEachIndexOnceWhenNested) {
+  std::vector<std::atomic<int>> visits(10'000);
+  Workers(3).run([&] {
+    parallelFor(100, 1, [&](size_t firstRow, size_t endRow) {
+      EXPECT_EQ(threadCount(), 3);
+      for (size_t row = firstRow; row < endRow; ++row) {
+        parallelFor(100, 7, [&](size_t begin, size_t end) {
+          for (size_t i = begin; i < end; ++i) ++visits[row * 100 + i];
+        });
+      }
+    });
+  });
+  for (const auto& count : visits) ASSERT_EQ(count, 1);
+}
+
+TEST(ParallelFor, RunsAsManyThreadsAsAskedForEvenOnFewerCores) {
+  std::latch allPresent(7);
+  Workers(7).run([&] { parallelFor(7, 1, [&](size_t, size_t) { allPresent.arrive_and_wait(); }); });
+  EXPECT_TRUE(allPresent.try_wait());
+}
+
+TEST(ParallelFor, HandsOnAnError) {
+  const auto work = [] { parallelFor(64, 1, [](size_t, size_t) { fail(ErrorCode::BadInput, "no good"); }); };
+  EXPECT_THAT(work, FailsWith(ErrorCode::BadInput, "no good"));
+}
+
+TEST(Cancellation, FiresOnAStopOrADeadline) {
+  std::stop_source source;
+  const Cancellation stoppable{.stop = source.get_token()};
+  EXPECT_NO_THROW(stoppable.throwIfFired());
+  source.request_stop();
+  EXPECT_THAT([&] { stoppable.throwIfFired(); }, FailsWith(ErrorCode::Cancelled, "cancelled"));
+  const Cancellation late{.deadline = Cancellation::Clock::now()};
+  EXPECT_THAT([&] { late.throwIfFired(); }, FailsWith(ErrorCode::DeadlineExceeded, "deadline"));
+}
+
+TEST(OutputFile, LeavesTheOldFileAloneUntilCommitted) {
+  const test::ScratchFolder folder;
+  writeFile(folder / "a", "old");
+  OutputFile(folder / "a").write("new");
+  EXPECT_EQ(readFile(folder / "a"), "old");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(ReadFile, NamesTheCauseOfAFailure) {
+  const test::ScratchFolder folder;
+  EXPECT_THAT([&] { readFile(folder / "absent"); }, FailsWith(ErrorCode::BadInput, "No such file"));
+  EXPECT_THAT([&] { readFile(folder.path()); }, FailsWith(ErrorCode::BadInput, "Is a directory"));
+  EXPECT_THAT([&] { readFile("/dev/zero", 100'000); }, FailsWith(ErrorCode::OverLimit, "100000 bytes"));
+}
+
+TEST(InstructionSet, FollowsTheCap) {
+  for (const std::string& name : availableInstructionSets()) {
+    capInstructionSet(name);
+    EXPECT_EQ(currentInstructionSet(), name);
+  }
+  capInstructionSet("");
+  EXPECT_EQ(currentInstructionSet(), availableInstructionSets().front());
+  EXPECT_THAT([] { capInstructionSet("mmx"); }, FailsWith(ErrorCode::BadInput, "mmx"));
+}
+
+}  // namespace
+}  // namespace karat

@@ -1,0 +1,3 @@
+karat_library(test_support
+  SOURCES files.cpp
+  PUBLIC karat_base GTest::gmock)
