@@ -13,6 +13,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(kernel)
+add_subdirectory(oracle)
 
 if(KARAT_BUILD_TESTS)
   enable_testing()

@@ -19,3 +19,4 @@ function(karat_messages name)
 endfunction()
 
 karat_messages(proto_scene PROTOS scene)
+karat_messages(proto_scan PROTOS scan)

@@ -1,0 +1,2 @@
+add_library(karat_scan INTERFACE)
+target_link_libraries(karat_scan INTERFACE karat_draw karat_proto_scan)
