@@ -20,3 +20,4 @@ endfunction()
 
 karat_messages(proto_scene PROTOS scene)
 karat_messages(proto_scan PROTOS scan)
+karat_messages(proto_compare PROTOS compare PUBLIC karat_proto_scene)

@@ -39,7 +39,8 @@ void hashRows(const FrameView& band, std::span<uint64_t> rowHashes) {
   constexpr size_t kBytesPerTask = size_t{1} << 19;
   parallelFor(band.height, kBytesPerTask / (band.rowBytes() + 1) + 1, [&](size_t begin, size_t end) {
     for (auto y = static_cast<uint32_t>(begin); y < end; ++y) {
-      rowHashes[y] = hashRgba8Row(band.row(y), band.width);
+      rowHashes[y] = band.format == PixelFormat::Rgba8 ? hashRgba8Row(band.row(y), band.width)
+                                                       : XXH3_64bits(band.row(y), band.rowBytes());
     }
   });
 }

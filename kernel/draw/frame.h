@@ -13,10 +13,14 @@ inline constexpr uint32_t kPixelRevision = 1;
 
 // The values are hashed into digests, so they never change.
 enum class PixelFormat : uint32_t {
-  Rgba8 = 1,  // bytes R, G, B, A; straight alpha
+  Rgba8 = 1,      // bytes R, G, B, A; straight alpha
+  Rgba16 = 2,     // the same in 16-bit words of the host's byte order
+  RgbaFloat = 3,  // the same in float32, with 1 as full scale
 };
 
-constexpr size_t bytesPerPixel(PixelFormat /*format*/) { return 4; }
+constexpr size_t bytesPerPixel(PixelFormat format) {
+  return format == PixelFormat::Rgba8 ? 4 : format == PixelFormat::Rgba16 ? 8 : 16;
+}
 
 // Rows from the top, borrowed from whoever owns them.
 struct FrameView {
