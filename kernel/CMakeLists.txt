@@ -1,3 +1,4 @@
 add_subdirectory(base)
 add_subdirectory(draw)
 add_subdirectory(scene)
+add_subdirectory(message)

@@ -33,7 +33,7 @@ void requireKnown(const google::protobuf::Message& message);
 // Whether the extension is .json or .pb, in any letter case.
 bool isMessageFile(const std::filesystem::path& path);
 
-// JSON or binary, by the extension. Errors start with the path.
+// JSON or binary, by the extension; a path without one is JSON. Errors start with the path.
 void readMessageFile(const std::filesystem::path& path, google::protobuf::Message& message);
 v1::Scene loadScene(const std::filesystem::path& path);
 
