@@ -14,6 +14,8 @@ include(cmake/Targets.cmake)
 add_subdirectory(proto)
 add_subdirectory(kernel)
 add_subdirectory(oracle)
+add_subdirectory(server)
+add_subdirectory(clients)
 
 if(KARAT_BUILD_TESTS)
   enable_testing()

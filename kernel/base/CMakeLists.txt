@@ -1,6 +1,8 @@
+find_library(UTF8PROC_LIBRARY libutf8proc.a REQUIRED)
+
 karat_library(base
-  SOURCES buffer.cpp file.cpp parallel.cpp simd.cpp
+  SOURCES buffer.cpp file.cpp parallel.cpp printable.cpp simd.cpp
   PUBLIC fmt::fmt hwy::hwy Threads::Threads
-  PRIVATE TBB::tbb)
+  PRIVATE TBB::tbb ${UTF8PROC_LIBRARY})
 # Karat's floor on x86 is SSE4, with a portable fallback below it. Each further target costs build time.
 target_compile_definitions(karat_base PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

@@ -1,0 +1,71 @@
+// The karat program: reads the command line, runs one command, and turns its outcome into an exit code.
+#include <array>
+#include <cstdlib>
+#include <map>
+#include <new>
+
+#include "clients/cli/command.h"
+#include "clients/cli/terminal.h"
+#include "kernel/base/parallel.h"
+#include "kernel/base/simd.h"
+
+namespace karat::cli {
+namespace {
+
+struct CommandEntry {
+  const char* name;
+  const char* summary;
+  std::unique_ptr<Command> (*make)();
+  unsigned sharedOptions;
+};
+
+using enum SharedOptions::Which;
+
+// In the order in which the help shows them.
+const std::initializer_list<CommandEntry> kCommands = {};
+
+void capInstructionSetFromEnvironment() {
+  const char* cap = std::getenv("KARAT_SIMD");
+  if (!cap) return;
+  try {
+    capInstructionSet(cap);
+  } catch (const Error& error) {
+    throw error.within("KARAT_SIMD");
+  }
+}
+
+ExitCode runCommandLine(int argc, const char* const* argv) {
+  CommandLine commandLine(
+      "Karat draws scenes with the same pixels on every machine, and says whether pixels are right.",
+      fmt::format("karat {} (pixel revision {})", KARAT_VERSION, kPixelRevision),
+      "Exit codes: 0 success or match; 1 a difference; 2 bad usage, bad input or a fault.");
+  SharedOptions shared;
+  std::map<std::string, std::unique_ptr<Command>> commands;
+  for (const CommandEntry& entry : kCommands) {
+    Arguments arguments = commandLine.addCommand(entry.name, entry.summary);
+    (commands[entry.name] = entry.make())->declare(arguments);
+    shared.declare(arguments, entry.sharedOptions);
+  }
+  const std::optional<std::string> chosen = commandLine.parse(argc, argv);
+  if (!chosen) return ExitCode::Success;
+
+  capInstructionSetFromEnvironment();
+  ExitCode code = ExitCode::Trouble;
+  Workers(static_cast<int>(shared.threads)).run([&] { code = commands.at(*chosen)->run(shared); });
+  return code;
+}
+
+}  // namespace
+}  // namespace karat::cli
+
+int main(int argc, char** argv) {
+  using namespace karat::cli;
+  try {
+    return static_cast<int>(runCommandLine(argc, argv));
+  } catch (const std::bad_alloc&) {
+    printDiagnostic("out of memory");
+  } catch (const std::exception& error) {
+    printDiagnostic(error.what());
+  }
+  return static_cast<int>(ExitCode::Trouble);
+}

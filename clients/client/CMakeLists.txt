@@ -1,0 +1,2 @@
+add_library(karat_client INTERFACE)
+target_link_libraries(karat_client INTERFACE karat_engine)

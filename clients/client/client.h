@@ -1,0 +1,56 @@
+// One way to ask for work, whether an Engine in this process does it or a server does.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+
+#include "kernel/base/error.h"
+#include "server/engine/engine.h"
+
+namespace karat {
+
+using BatchOutcome = std::variant<Rendered, Error>;
+
+// Frames 0 to count - 1. Both functions are called in any order, from several threads at once.
+struct Batch {
+  size_t count = 0;
+  // Called as each frame's turn comes, so that only a few scenes are in memory. An Error that it throws
+  // becomes that frame's outcome.
+  std::function<v1::RenderRequest(size_t index)> request;
+  // Called once for each frame. If it throws, the batch is abandoned and the exception reaches the caller.
+  std::function<void(size_t index, BatchOutcome outcome)> done;
+};
+
+// The calls are Engine's. Any number of threads may call at once. A failure is an Error with the same code
+// and message from either implementation; a server that cannot be reached is a Fault.
+class Client {
+ public:
+  virtual ~Client() = default;
+
+  virtual Rendered render(v1::RenderRequest request) = 0;
+  // Returns when every frame is done. Throws if the server goes away, and then some frames have no outcome.
+  virtual void renderBatch(const Batch& batch) = 0;
+  virtual v1::ScanReply scan(const ImageSource& image, const v1::ScanOptions& options) = 0;
+  // Resolve a mask_file first, with loadMaskFile.
+  virtual v1::CompareReply compare(const ImageSource& expected, const ImageSource& actual,
+                                   const v1::CompareOptions& options, bool diff) = 0;
+  virtual v1::ConvertReply convert(v1::ConvertRequest request) = 0;
+  virtual v1::BenchReply bench(const v1::BenchRequest& request) = 0;
+  virtual v1::InfoReply info() = 0;
+};
+
+// Works on the threads of the current Workers.
+std::unique_ptr<Client> makeLocalClient(EngineOptions options = {});
+
+struct RemoteOptions {
+  std::string target;  // any gRPC target
+  std::string token;   // sent as a bearer token, unless empty
+};
+
+// Connects on first use.
+std::unique_ptr<Client> makeRemoteClient(const RemoteOptions& options);
+
+}  // namespace karat

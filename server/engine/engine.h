@@ -1,0 +1,62 @@
+// Everything that Karat does for a caller. The gRPC face and the in-process client both call this, so there
+// is no second code path for local use.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "karat/v1/service.pb.h"
+#include "kernel/base/cancellation.h"
+#include "kernel/draw/frame.h"
+#include "kernel/gpu/gpu_lane.h"
+#include "kernel/image/image.h"
+#include "server/engine/lane_choice.h"
+
+namespace karat {
+
+// Room for the most instances that a scene may have, with a value of every column for each.
+inline constexpr size_t kMostRequestBytes = size_t{1536} << 20;
+
+struct EngineOptions {
+  // What requests for AUTO get. CPU also keeps Vulkan closed, and refuses requests for the GPU.
+  v1::Lane lane = v1::AUTO;
+  CostModel costs;
+  // Tests wrap this to stage faults.
+  std::function<GpuLane(const GpuOptions&)> openGpu = openGpuLane;
+};
+
+struct Rendered {
+  // It holds the PNG, if one was asked for. Raw pixels are never copied into it.
+  v1::RenderReply reply;
+  // Empty unless RGBA was asked for and the digest is not the known one.
+  Frame frame;
+};
+
+class Lanes;
+
+// Any number of threads may call at once. A call works on the threads of the current Workers, and throws
+// Error.
+class Engine {
+ public:
+  explicit Engine(EngineOptions options = {});
+  ~Engine();
+
+  // For long-lived callers: opens the GPU now, so that no request waits for it. Fails if the options demand
+  // the GPU lane and there is none.
+  void warmUp();
+
+  Rendered render(const v1::RenderRequest& request, const Cancellation& cancellation = {});
+  v1::ScanReply scan(const ImageSource& image, const v1::ScanOptions& options,
+                     const Cancellation& cancellation = {});
+  v1::CompareReply compare(const ImageSource& expected, const ImageSource& actual,
+                           const v1::CompareOptions& options, bool diff,
+                           const Cancellation& cancellation = {});
+  v1::ConvertReply convert(v1::ConvertRequest request, const Cancellation& cancellation = {});
+  v1::BenchReply bench(const v1::BenchRequest& request, const Cancellation& cancellation = {});
+  v1::InfoReply info();
+
+ private:
+  std::unique_ptr<Lanes> lanes_;
+};
+
+}  // namespace karat

@@ -1,0 +1,58 @@
+#include "server/engine/lane_choice.h"
+
+namespace karat {
+namespace {
+
+using Action = LaneChoice::Action;
+
+// Why a probed device cannot draw, or nothing if it can.
+std::optional<LaneChoice> obstacle(const GpuProbe& probe, bool lost, Action otherwise) {
+  switch (probe.status) {
+    case GpuStatus::NoLoader:
+      return LaneChoice{otherwise, v1::NO_LOADER, probe.detail};
+    case GpuStatus::NoDevice:
+      return LaneChoice{otherwise, v1::NO_DEVICE, probe.detail};
+    case GpuStatus::FailedAdmission:
+      return LaneChoice{otherwise, v1::FAILED_ADMISSION, probe.detail};
+    case GpuStatus::Admitted:
+      break;
+  }
+  if (lost) return LaneChoice{otherwise, v1::DEVICE_LOST, fmt::format("{} was lost", probe.deviceName)};
+  return std::nullopt;
+}
+
+LaneChoice demandGpu(const GpuKnowledge& gpu) {
+  if (!gpu.probe || (gpu.probe->status != GpuStatus::Admitted && !gpu.softwareTried))
+    return {Action::OpenAnyDevice};
+  return obstacle(*gpu.probe, gpu.lost, Action::Refuse)
+      .value_or(LaneChoice{Action::DrawOnGpu, v1::REQUESTED, "the GPU lane was asked for"});
+}
+
+}  // namespace
+
+double CostModel::gpuSavingMs(const FrameWork& work, int threads) const {
+  constexpr double kMsPerNs = 1e-6;
+  const double cpuNs = cpuNsPerFramePixel * work.framePixels + cpuNsPerShadedPixel * work.shadedPixels;
+  const double gpuNs = gpuNsPerFramePixel * work.framePixels + gpuNsPerShadedPixel * work.shadedPixels;
+  return (cpuNs / threads - gpuNs) * kMsPerNs - gpuMsPerFrame;
+}
+
+LaneChoice chooseLane(v1::Lane wanted, const GpuKnowledge& gpu, double savingMs, double forgoneMs,
+                      const CostModel& costs) {
+  if (wanted == v1::CPU) return {Action::DrawOnCpu, v1::REQUESTED, "the CPU lane was asked for"};
+  if (wanted == v1::GPU) return demandGpu(gpu);
+
+  if (!gpu.probe) {
+    if (savingMs > 0 && savingMs + forgoneMs > costs.gpuMsToOpen) return {Action::OpenHardware};
+    return {Action::DrawOnCpu, v1::SMALL_JOB, "the job is too small to repay opening a GPU"};
+  }
+  if (const auto fallback = obstacle(*gpu.probe, gpu.lost, Action::DrawOnCpu)) return *fallback;
+  if (gpu.probe->software) {
+    return {Action::DrawOnCpu, v1::SOFTWARE_DEVICE,
+            fmt::format("{} is software Vulkan, which is slower than the CPU lane", gpu.probe->deviceName)};
+  }
+  if (savingMs > 0) return {Action::DrawOnGpu, v1::FASTER, "the GPU is faster for this frame"};
+  return {Action::DrawOnCpu, v1::FASTER, "the CPU is faster for this frame"};
+}
+
+}  // namespace karat
