@@ -1,0 +1,61 @@
+// The part of the scan that touches pixels. Each premultiplied pixel gets three numbers, each the largest
+// over its four channels, with the frame's outermost pixels repeated beyond it:
+//
+//   ink    its distance from the background
+//   edge   its distance from the pixel to its right or the one below
+//   thin   how far it lies outside the range of the two pixels kThinReach away on either side, in its row or
+//          its column. This is zero along the edge of a filled shape and throughout a gradient.
+//
+// They are only ever summed as integers, so the order of the work cannot change a result.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernel/base/cancellation.h"
+#include "kernel/draw/frame.h"
+#include "oracle/scan/cell.h"
+
+namespace karat {
+
+inline constexpr int kThinReach = 2;
+// Taken off `thin`, so that dither and the kinks of gradients have none.
+inline constexpr uint8_t kThinFloor = 4;
+
+struct InkRule {
+  std::array<uint8_t, 4> background{};  // premultiplied
+  uint8_t threshold = 0;
+  // Caps `thin` at `ink`: background that shows between two shapes is a gap, not a line.
+  bool gapsAreNotLines = true;
+};
+
+struct ScanSums {
+  uint64_t lit = 0;
+  uint64_t painted = 0;
+  uint64_t paintedTimesX = 0;
+  uint64_t paintedTimesY = 0;
+  uint32_t left = UINT32_MAX;  // of the painted pixels
+  uint32_t top = UINT32_MAX;
+  uint32_t right = 0;  // exclusive
+  uint32_t bottom = 0;
+  uint64_t inkSquared = 0;
+  uint64_t edgeSquared = 0;
+  // The sum, over cells, of the larger of their `edge` and twice their `thin`, since a line has two edges.
+  uint64_t edgeEnergy = 0;
+
+  void add(const ScanSums& other);
+  bool operator==(const ScanSums&) const = default;
+};
+
+struct Measurement {
+  ScanSums sums;
+  CellGrid grid;
+};
+
+// Rounds to nearest.
+constexpr uint8_t premultiplied(uint32_t channel, uint32_t alpha) { return (channel * alpha + 127) / 255; }
+
+// The frame is Rgba8 and not empty.
+Measurement measure(const FrameView& frame, const InkRule& rule, const Cancellation& cancellation = {});
+
+}  // namespace karat

@@ -1,0 +1,176 @@
+// The scan's vector kernels that add planes up: a row of ink, and a row of cells.
+#if defined(KARAT_ORACLE_SCAN_SUMS_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef KARAT_ORACLE_SCAN_SUMS_INL_H_
+#undef KARAT_ORACLE_SCAN_SUMS_INL_H_
+#else
+#define KARAT_ORACLE_SCAN_SUMS_INL_H_
+#endif
+
+#include "oracle/scan/rows-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace karat::HWY_NAMESPACE {
+
+constexpr hn::Repartition<int16_t, ByteTag> kShorts;
+constexpr hn::Repartition<int32_t, ByteTag> kInts;
+constexpr hn::Repartition<uint64_t, ByteTag> kLongs;
+constexpr size_t kCellsPerVector = kLanes / kCellSide;
+using Longs = hn::Vec<decltype(kLongs)>;
+
+// Sums products of signed 16-bit lanes, in 32 bits for each four pixels.
+class ProductSum {
+ public:
+  HWY_INLINE ProductSum() : first_(hn::Zero(kInts)), second_(hn::Zero(kInts)) {}
+
+  HWY_INLINE void add(Words a, Words b) {
+    first_ = hn::ReorderWidenMulAccumulate(kInts, hn::BitCast(kShorts, a), hn::BitCast(kShorts, b), first_,
+                                           second_);
+  }
+  HWY_INLINE void addSquares(Bytes v) {
+    add(evenBytes(v), evenBytes(v));
+    add(oddBytes(v), oddBytes(v));
+  }
+
+  // Each cell's sum, for sums that are not negative.
+  HWY_INLINE Longs byCell() const {
+    const Longs halves = hn::BitCast(kLongs, hn::RearrangeToOddPlusEven(first_, second_));
+    return hn::Add(hn::ShiftRight<32>(halves), hn::And(halves, hn::Set(kLongs, UINT32_MAX)));
+  }
+  HWY_INLINE void storeHalfCells(int32_t* to) const {
+    hn::Store(hn::RearrangeToOddPlusEven(first_, second_), kInts, to);
+  }
+
+ private:
+  hn::Vec<decltype(kInts)> first_;
+  hn::Vec<decltype(kInts)> second_;
+};
+
+HWY_INLINE uint64_t total(Longs v) { return hn::GetLane(hn::SumOfLanes(kLongs, v)); }
+
+// Adds row `y` to the counts, the vertical extent and the ink's energy, and to each column's painted count.
+inline void sumInkRow(const RowLayout layout, const InkRule rule, uint32_t y,
+                      const uint8_t* HWY_RESTRICT inks, uint8_t* HWY_RESTRICT paintedInColumn,
+                      ScanSums& sums) {
+  const Bytes one = hn::Set(kBytes, 1);
+  Longs lit = hn::Zero(kLongs), painted = lit, squares = lit;
+  constexpr size_t kRunWithoutOverflow = 255 * kLanes;
+  for (size_t start = 0; start < layout.padded; start += kRunWithoutOverflow) {
+    Bytes litInLane = hn::Zero(kBytes), paintedInLane = litInLane;
+    ProductSum squaresInLane;
+    for (size_t x = start; x < std::min(start + kRunWithoutOverflow, layout.padded); x += kLanes) {
+      const Bytes ink = hn::Load(kBytes, inks + x);
+      const Bytes isPainted = hn::Min(hn::SaturatedSub(ink, hn::Set(kBytes, rule.threshold)), one);
+      litInLane = hn::Add(litInLane, hn::Min(ink, one));
+      paintedInLane = hn::Add(paintedInLane, isPainted);
+      hn::Store(hn::Add(hn::Load(kBytes, paintedInColumn + x), isPainted), kBytes, paintedInColumn + x);
+      squaresInLane.addSquares(ink);
+    }
+    lit = hn::Add(lit, hn::SumsOf8(litInLane));
+    painted = hn::Add(painted, hn::SumsOf8(paintedInLane));
+    squares = hn::Add(squares, squaresInLane.byCell());
+  }
+  sums.lit += total(lit);
+  sums.inkSquared += total(squares);
+  if (const uint64_t count = total(painted); count > 0) {
+    sums.painted += count;
+    sums.paintedTimesY += count * y;
+    sums.top = std::min(sums.top, y);
+    sums.bottom = y + 1;
+  }
+}
+
+// The planes of a row of cells. `thins` starts a row above the cells and ends a row below.
+struct CellRows {
+  const uint8_t* edges[kCellSide];
+  const uint8_t* thins[kCellSide + 2];
+};
+
+// CellSums for one vector's width, with each sum in two halves.
+struct HalfCellSums {
+  enum Sum { Thin, ThinTimesX, ThinTimesY, Gxx, Gyy, Gxy, Count };
+  HWY_ALIGN int32_t halves[Count][2 * kCellsPerVector];
+
+  CellSums cell(size_t index) const {
+    const auto sum = [&](Sum which) {
+      return int64_t{halves[which][2 * index]} + halves[which][2 * index + 1];
+    };
+    return {sum(Thin), sum(ThinTimesX), sum(ThinTimesY), sum(Gxx), sum(Gyy), sum(Gxy)};
+  }
+};
+
+// Scharr's weights keep a thin line's measured angle within a degree or two of the true one.
+HWY_INLINE Words scharrSmoothed(Words before, Words here, Words after) {
+  return hn::Add(hn::Mul(hn::Add(before, after), hn::Set(kWords, 3)), hn::Mul(here, hn::Set(kWords, 10)));
+}
+
+HWY_INLINE void sumThinInk(const CellRows& rows, size_t x, HalfCellSums& out) {
+  ProductSum thin, thinTimesX, thinTimesY, gxx, gyy, gxy;
+  // Even columns, then odd ones, so that each pixel has 16 bits.
+  for (size_t parity = 0; parity < 2; ++parity) {
+    Words slope[kCellSide + 2], smoothed[kCellSide + 2];
+    Words column = hn::Zero(kWords), columnTimesRowsLeft = column;
+#pragma GCC unroll 10
+    for (size_t y = 0; y < kCellSide + 2; ++y) {
+      const uint8_t* at = rows.thins[y] + x + parity;
+      const Bytes leftAndHere = hn::LoadU(kBytes, at - 1);
+      const Words left = evenBytes(leftAndHere), here = oddBytes(leftAndHere);
+      const Words right = oddBytes(hn::LoadU(kBytes, at));
+      slope[y] = hn::Sub(right, left);
+      smoothed[y] = scharrSmoothed(left, here, right);
+      if (y >= 1 && y <= kCellSide) {
+        columnTimesRowsLeft = hn::Add(columnTimesRowsLeft, column);
+        column = hn::Add(column, here);
+      }
+      if (y < 2) continue;
+      const Words gx = scharrSmoothed(slope[y - 2], slope[y - 1], slope[y]);
+      const Words gy = hn::Sub(smoothed[y], smoothed[y - 2]);
+      gxx.add(gx, gx);
+      gyy.add(gy, gy);
+      gxy.add(gx, gy);
+    }
+    const Words one = hn::Set(kWords, 1);
+    const Words evenX = hn::And(hn::ShiftLeft<1>(hn::Iota(kWords, 0)), hn::Set(kWords, kCellSide - 1));
+    thin.add(column, one);
+    thinTimesX.add(column, parity == 0 ? evenX : hn::Add(evenX, one));
+    thinTimesY.add(hn::Sub(hn::Mul(column, hn::Set(kWords, kCellSide - 1)), columnTimesRowsLeft), one);
+  }
+  thin.storeHalfCells(out.halves[HalfCellSums::Thin]);
+  thinTimesX.storeHalfCells(out.halves[HalfCellSums::ThinTimesX]);
+  thinTimesY.storeHalfCells(out.halves[HalfCellSums::ThinTimesY]);
+  gxx.storeHalfCells(out.halves[HalfCellSums::Gxx]);
+  gyy.storeHalfCells(out.halves[HalfCellSums::Gyy]);
+  gxy.storeHalfCells(out.halves[HalfCellSums::Gxy]);
+}
+
+// Adds to the edge sums, and fills in those of `cells` that hold a line. They start zeroed.
+inline void sumCellRow(const RowLayout layout, const CellRows& rows, Cell* cells, ScanSums& sums) {
+  Longs energy = hn::Zero(kLongs), squares = energy;
+  for (size_t x = 0; x < layout.padded; x += kLanes) {
+    Longs edge = hn::Zero(kLongs), thin = edge;
+    ProductSum edgeSquares;
+    for (size_t y = 0; y < kCellSide; ++y) {
+      const Bytes edges = hn::Load(kBytes, rows.edges[y] + x);
+      edge = hn::Add(edge, hn::SumsOf8(edges));
+      edgeSquares.addSquares(edges);
+      thin = hn::Add(thin, hn::SumsOf8(hn::Load(kBytes, rows.thins[y + 1] + x)));
+    }
+    squares = hn::Add(squares, edgeSquares.byCell());
+    // Both fit 32 bits, where the maximum is one instruction.
+    energy = hn::Add(energy, hn::BitCast(kLongs, hn::Max(hn::BitCast(kInts, edge),
+                                                         hn::BitCast(kInts, hn::Add(thin, thin)))));
+    if (allZero(hn::BitCast(kBytes, thin))) continue;
+
+    HalfCellSums halves;
+    sumThinInk(rows, x, halves);
+    for (size_t i = 0; i < kCellsPerVector && x + i * kCellSide < layout.width; ++i) {
+      cells[x / kCellSide + i] = cellFromSums(halves.cell(i));
+    }
+  }
+  sums.edgeEnergy += total(energy);
+  sums.edgeSquared += total(squares);
+}
+
+}  // namespace karat::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
