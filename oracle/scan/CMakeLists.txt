@@ -1,8 +1,8 @@
 karat_library(scan
-  SOURCES convergence.cpp measure.cpp runs.cpp scan.cpp
+  SOURCES convergence.cpp measure.cpp runs.cpp scan.cpp trace.cpp
   PUBLIC karat_draw karat_proto_scan
   PRIVATE karat_colour)
-karat_simd_sources(measure.cpp)
+karat_simd_sources(measure.cpp runs.cpp)
 # The kernels need vectors of 16 bytes even on the portable target. Highway avoids those under GCC 12.2 for a
 # fault that does not touch these kernels, as their test against the plain reference shows.
-set_source_files_properties(measure.cpp PROPERTIES COMPILE_DEFINITIONS HWY_BROKEN_EMU128=0)
+set_source_files_properties(measure.cpp runs.cpp PROPERTIES COMPILE_DEFINITIONS HWY_BROKEN_EMU128=0)

@@ -1,22 +1,25 @@
 // Finds the point that runs aim at: the crossing of two of them that most others agree with, refined by least
 // squares. The pairs are fixed and the arithmetic is exactly rounded, so every machine finds the same point.
-#include <algorithm>
-#include <array>
+#include "oracle/scan/convergence.h"
 
-#include "oracle/scan/runs.h"
+#include <algorithm>
+#include <span>
+
+#include "oracle/scan/trace.h"
 
 namespace karat {
 namespace {
 
 constexpr size_t kTriedPairs = 64;
-constexpr float kLeastCrossingSine = 0.1F;
-constexpr size_t kLeastAgreeing = 9;
-constexpr size_t kMostLinesPerAgreeing = 4;
+constexpr float kLeastCrossingSine = 0.05F;
+constexpr size_t kLeastAgreeing = 12;
 
-// How far from a point a line may pass and still aim at it. Its direction is known to about three degrees.
-float aimTolerance(const CellLine& line, float x, float y) { return 2 + 0.05F * std::abs(line.along(x, y)); }
+// How far from a point a line may pass and still aim at it.
+float aimTolerance(const RunLine& line, float x, float y) {
+  return 1.5F + line.doubt * std::abs(line.along(x, y));
+}
 
-bool aimsAt(const CellLine& line, float x, float y) {
+bool aimsAt(const RunLine& line, float x, float y) {
   return std::abs(line.across(x, y)) <= aimTolerance(line, x, y);
 }
 
@@ -26,23 +29,23 @@ struct AimedPoint {
   size_t agreeing = 0;
 };
 
-AimedPoint pollLines(std::span<const CellLine> lines, float x, float y) {
+AimedPoint pollLines(std::span<const RunLine> lines, float x, float y) {
   uint32_t agreeing = 0;
-  for (const CellLine& line : lines) agreeing += aimsAt(line, x, y) ? 1 : 0;
+  for (const RunLine& line : lines) agreeing += aimsAt(line, x, y) ? 1 : 0;
   return {x, y, agreeing};
 }
 
-AimedPoint bestCrossing(std::span<const CellLine> lines) {
+AimedPoint bestCrossing(std::span<const RunLine> lines) {
   AimedPoint best;
   uint32_t state = 1;
-  const auto anyLine = [&]() -> const CellLine& {
+  const auto anyLine = [&]() -> const RunLine& {
     state = state * 1664525 + 1013904223;
     return lines[(state >> 16) * lines.size() >> 16];
   };
   // Many pairs are parallel, and cost next to nothing.
   for (size_t drawn = 0, tried = 0; drawn < 8 * kTriedPairs && tried < kTriedPairs; ++drawn) {
-    const CellLine& first = anyLine();
-    const CellLine& second = anyLine();
+    const RunLine& first = anyLine();
+    const RunLine& second = anyLine();
     const float sine = first.sineTo(second);
     if (std::abs(sine) < kLeastCrossingSine) continue;
     ++tried;
@@ -56,9 +59,9 @@ AimedPoint bestCrossing(std::span<const CellLine> lines) {
 }
 
 // One Gauss-Newton step on each agreeing line's miss, as a share of its tolerance.
-AimedPoint refined(std::span<const CellLine> lines, const AimedPoint& point) {
+AimedPoint refined(std::span<const RunLine> lines, const AimedPoint& point) {
   double xx = 0, xy = 0, yy = 0, towardX = 0, towardY = 0;
-  for (const CellLine& line : lines) {
+  for (const RunLine& line : lines) {
     if (!aimsAt(line, point.x, point.y)) continue;
     const double weight = 1 / aimTolerance(line, point.x, point.y);
     const double normalX = -line.directionY * weight;
@@ -76,42 +79,42 @@ AimedPoint refined(std::span<const CellLine> lines, const AimedPoint& point) {
                    static_cast<float>(point.y + (xx * towardY - xy * towardX) / determinant));
 }
 
-// Any two lines cross somewhere, so it takes a third to converge.
-bool hasThreeDirections(std::span<const CellLine> lines, const AimedPoint& point) {
-  constexpr float kLeastDistance = 20;
-  constexpr float kLeastSineApart = 0.13F;
-  constexpr int kLeastCellsEach = 2;
-  struct Bearing {
-    float x, y;
-    int cells;
-  };
-  std::vector<Bearing> bearings;
-  for (const CellLine& line : lines) {
-    const float distance = std::abs(line.along(point.x, point.y));
-    if (distance < kLeastDistance || !aimsAt(line, point.x, point.y)) continue;
-    const Bearing bearing{(line.x - point.x) / distance, (line.y - point.y) / distance, 1};
-    const auto same = std::ranges::find_if(bearings, [&](const Bearing& other) {
-      return std::abs(bearing.x * other.y - bearing.y * other.x) < kLeastSineApart;
+// How many directions the lines clearly differ in, counting those that two or more share. Parallel lines,
+// such as the stems of letters, all seem to aim at a point far enough away, but have one direction.
+size_t countDirections(std::span<const RunLine> lines) {
+  std::vector<std::pair<RunLine, int>> groups;
+  for (const RunLine& line : lines) {
+    const auto group = std::ranges::find_if(groups, [&](const auto& each) {
+      return std::abs(line.sineTo(each.first)) <= line.doubt + each.first.doubt;
     });
-    if (same == bearings.end()) {
-      bearings.push_back(bearing);
+    if (group == groups.end()) {
+      groups.emplace_back(line, 1);
     } else {
-      ++same->cells;
+      ++group->second;
     }
   }
-  return std::ranges::count_if(bearings, [](const Bearing& each) { return each.cells >= kLeastCellsEach; }) >=
-         3;
+  return std::ranges::count_if(groups, [](const auto& each) { return each.second >= 2; });
 }
 
 }  // namespace
 
-std::optional<Convergence> findConvergence(std::span<const CellLine> lines) {
-  const size_t needed = std::max(kLeastAgreeing, lines.size() / kMostLinesPerAgreeing);
-  if (lines.size() < needed) return std::nullopt;
+std::optional<Convergence> findConvergence(const CellGrid& grid, const Runs& runs) {
+  if (runs.sample.size() < kLeastAgreeing) return std::nullopt;
+  std::vector<RunLine> lines;
+  lines.reserve(runs.sample.size());
+  for (const CellIndex cell : runs.sample) lines.push_back(traceRun(grid, cell));
+
   AimedPoint point = bestCrossing(lines);
-  if (2 * point.agreeing < needed) return std::nullopt;
+  if (point.agreeing == 0) return std::nullopt;
   for (int step = 0; step < 3; ++step) point = refined(lines, point);
-  if (point.agreeing < needed || !hasThreeDirections(lines, point)) return std::nullopt;
+  if (point.agreeing < kLeastAgreeing || 4 * point.agreeing < lines.size()) return std::nullopt;
+  // Any two lines cross somewhere, and among many, four or five come close to one point by chance.
+  const size_t quarters = 4 * point.agreeing / lines.size();
+  const size_t neededDirections = quarters >= 3 ? 3 : quarters == 2 ? 4 : 6;
+  std::erase_if(lines, [&](const RunLine& line) { return !aimsAt(line, point.x, point.y); });
+  // The surest lines found the groups, so that a doubtful one cannot join two of them.
+  std::ranges::stable_sort(lines, {}, &RunLine::doubt);
+  if (countDirections(lines) < neededDirections) return std::nullopt;
   return Convergence{point.x, point.y};
 }
 

@@ -39,7 +39,7 @@ class BandScanner {
     filter(top);
     for (int64_t y = top; y < bottom; y += kCellSide) {
       for (int64_t row = y + 1; row <= y + kCellSide; ++row) filter(row);
-      sumCells(y, &grid.cells[y / kCellSide * grid.columns], grid.columns);
+      sumCells(y, grid);
       if ((y - top) % kRowsBetweenFlushes == kRowsBetweenFlushes - kCellSide) {
         flushColumnCounts();
         cancellation.throwIfFired();
@@ -111,7 +111,7 @@ class BandScanner {
       blank = blank && row.planes == plane(kBlankRow);
       return row.planes;
     };
-    const RowNeighbours rows{planesAt(-kThinReach), planesAt(0), planesAt(1), planesAt(kThinReach)};
+    const RowNeighbours rows{planesAt(-2), planesAt(-1), planesAt(0), planesAt(1), planesAt(2)};
     if (blank) return;
     uint8_t* edges = plane(kFilteredRing + 2 * ((y + 1) % kFilteredRows));
     uint8_t* thins = edges + layout_.pitch;
@@ -119,12 +119,13 @@ class BandScanner {
     filtered(y) = {edges, thins};
   }
 
-  void sumCells(int64_t y, Cell* cells, size_t count) {
-    std::fill_n(cells, count, Cell{});
+  void sumCells(int64_t y, CellGrid& grid) {
+    const auto row = static_cast<int>(y / kCellSide);
+    grid.clearRow(row);
     CellRows rows;
     for (int64_t i = 0; i < kCellSide; ++i) rows.edges[i] = filtered(y + i).edges;
     for (int64_t i = 0; i < kCellSide + 2; ++i) rows.thins[i] = filtered(y + i - 1).thins;
-    if (std::ranges::count(rows.edges, zeros()) < kCellSide) sumCellRow(layout_, rows, cells, sums_);
+    if (std::ranges::count(rows.edges, zeros()) < kCellSide) sumCellRow(layout_, rows, grid, row, sums_);
   }
 
   void flushColumnCounts() {
@@ -183,17 +184,15 @@ void ScanSums::add(const ScanSums& other) {
 }
 
 Measurement measure(const FrameView& frame, const InkRule& rule, const Cancellation& cancellation) {
-  Measurement result;
+  const auto cellsIn = [](uint32_t pixels) { return static_cast<int>((pixels - 1) / kCellSide + 1); };
+  Measurement result{{}, CellGrid(cellsIn(frame.width), cellsIn(frame.height))};
   CellGrid& grid = result.grid;
-  grid.columns = (frame.width + kCellSide - 1) / kCellSide;
-  grid.rows = (frame.height + kCellSide - 1) / kCellSide;
-  grid.cells = Buffer<Cell>(size_t{grid.columns} * grid.rows);
 
   // A band also reads a few rows of its neighbours, so it should not be too short.
   constexpr size_t kCellsPerTask = 4096;
   constexpr size_t kLeastCellRowsPerTask = 12;
   std::mutex mutex;
-  parallelFor(grid.rows, std::max(kCellsPerTask / grid.columns, kLeastCellRowsPerTask),
+  parallelFor(grid.rows(), std::max(kCellsPerTask / grid.columns(), kLeastCellRowsPerTask),
               [&](size_t begin, size_t end) {
                 cancellation.throwIfFired();
                 const size_t bottom = std::min<size_t>(end * kCellSide, frame.height);

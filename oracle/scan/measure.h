@@ -3,8 +3,10 @@
 //
 //   ink    its distance from the background
 //   edge   its distance from the pixel to its right or the one below
-//   thin   how far it lies outside the range of the two pixels kThinReach away on either side, in its row or
-//          its column. This is zero along the edge of a filled shape and throughout a gradient.
+//   thin   how far it stands above both sides (a crest) or lies below both (a trough), looking up to two
+//          pixels each way in its row or its column. This is zero along the edge of a filled shape and
+//          throughout a gradient. It is stored halved, and negative in a trough, so that packed lines keep
+//          their shape.
 //
 // They are only ever summed as integers, so the order of the work cannot change a result.
 #pragma once
@@ -40,8 +42,7 @@ struct ScanSums {
   uint32_t bottom = 0;
   uint64_t inkSquared = 0;
   uint64_t edgeSquared = 0;
-  // The sum, over cells, of the larger of their `edge` and twice their `thin`, since a line has two edges.
-  uint64_t edgeEnergy = 0;
+  uint64_t edgeEnergy = 0;  // of all cells
 
   void add(const ScanSums& other);
   bool operator==(const ScanSums&) const = default;

@@ -94,10 +94,30 @@ inline bool splitRow(const RowLayout layout, const InkRule rule, const uint8_t* 
 // The split rows that one row's edge and thin planes depend on.
 struct RowNeighbours {
   const uint8_t* farAbove;
+  const uint8_t* above;
   const uint8_t* here;
   const uint8_t* below;
   const uint8_t* farBelow;
 };
+
+// The level that a channel falls to on both sides of a pixel, and the level that it rises to.
+struct Flanks {
+  HWY_INLINE Flanks(Bytes farBefore, Bytes before, Bytes after, Bytes farAfter)
+      : floor(hn::Max(hn::Min(farBefore, before), hn::Min(after, farAfter))),
+        ceiling(hn::Min(hn::Max(farBefore, before), hn::Max(after, farAfter))) {}
+
+  Bytes floor;
+  Bytes ceiling;
+};
+
+// A red line on blue is as much a crest as a trough. The doubling keeps its sign from flickering.
+HWY_INLINE Bytes signedThin(Bytes crest, Bytes trough, Bytes cap) {
+  const Bytes zero = hn::Zero(kBytes);
+  const Bytes size = hn::SaturatedSub(hn::Min(hn::Max(crest, trough), cap), hn::Set(kBytes, kThinFloor));
+  const Bytes halved = hn::AverageRound(size, zero);
+  const auto isCrest = hn::Eq(hn::SaturatedSub(hn::SaturatedSub(trough, crest), crest), zero);
+  return hn::IfThenElse(isCrest, halved, hn::Sub(zero, halved));
+}
 
 // With three channels, alpha is taken to be constant.
 template <size_t kChannels>
@@ -111,25 +131,23 @@ void filterRow(const RowLayout layout, const InkRule rule, const RowNeighbours r
     Bytes thin = hn::Zero(kBytes);
     if (!allZero(
             hn::Or3(cap, hn::LoadU(kBytes, rows.here + inkAt + 1), hn::Load(kBytes, rows.below + inkAt)))) {
+      Bytes crest = thin, trough = thin;
       for (size_t c = 0; c < kChannels; ++c) {
         const size_t at = c * layout.pitch + x;
         const Bytes centre = hn::Load(kBytes, rows.here + at);
-        // The centre's largest distance above `low` or below `high`.
-        const auto beyond = [&](Bytes low, Bytes high) HWY_ATTR {
-          return hn::Max(hn::SaturatedSub(centre, low), hn::SaturatedSub(high, centre));
-        };
-        const Bytes right = hn::LoadU(kBytes, rows.here + at + 1);
-        const Bytes below = hn::Load(kBytes, rows.below + at);
-        edge = hn::Max(edge, beyond(hn::Min(right, below), hn::Max(right, below)));
+        const Bytes east = hn::LoadU(kBytes, rows.here + at + 1);
+        const Bytes south = hn::Load(kBytes, rows.below + at);
+        edge = hn::Max(edge, hn::Max(hn::SaturatedSub(centre, hn::Min(east, south)),
+                                     hn::SaturatedSub(hn::Max(east, south), centre)));
 
-        const Bytes west = hn::LoadU(kBytes, rows.here + at - kThinReach);
-        const Bytes east = hn::LoadU(kBytes, rows.here + at + kThinReach);
-        const Bytes north = hn::Load(kBytes, rows.farAbove + at);
-        const Bytes south = hn::Load(kBytes, rows.farBelow + at);
-        thin = hn::Max(thin, beyond(hn::Min(hn::Max(west, east), hn::Max(north, south)),
-                                    hn::Max(hn::Min(west, east), hn::Min(north, south))));
+        const Flanks inRow(hn::LoadU(kBytes, rows.here + at - 2), hn::LoadU(kBytes, rows.here + at - 1), east,
+                           hn::LoadU(kBytes, rows.here + at + 2));
+        const Flanks inColumn(hn::Load(kBytes, rows.farAbove + at), hn::Load(kBytes, rows.above + at), south,
+                              hn::Load(kBytes, rows.farBelow + at));
+        crest = hn::Max(crest, hn::SaturatedSub(centre, hn::Min(inRow.floor, inColumn.floor)));
+        trough = hn::Max(trough, hn::SaturatedSub(hn::Max(inRow.ceiling, inColumn.ceiling), centre));
       }
-      thin = hn::SaturatedSub(hn::Min(thin, cap), hn::Set(kBytes, kThinFloor));
+      thin = signedThin(crest, trough, cap);
     }
     hn::Store(edge, kBytes, edges + x);
     hn::Store(thin, kBytes, thins + x);

@@ -1,29 +1,34 @@
-// Cells -> the long, thin runs among them, and the point where those converge.
+// Cells -> those that belong to long, thin runs.
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <vector>
 
 #include "oracle/scan/cell.h"
 
 namespace karat {
 
+// A cell is in a run if cells that carry its line on follow without a gap, ahead and behind together, for
+// about 32 px: longer than the free part of a glyph's stroke, and shorter than a ray across a thumbnail. That
+// takes three more cells, or two on a slant.
+inline constexpr int kRunReach = CellGrid::kBorder;
+inline constexpr int kLeastMajorToNeedThree = Cell::kDirectionUnit * 7 / 8;
+// A cell carries a line on if their directions are within 20 degrees...
+inline constexpr int kLeastCosineInRun = Cell::kDirectionUnit * 94 / 100;
+// ...and its centre is near the line. Where many lines cross a cell, the centre of its ink is the cell's own,
+// half a cell from some of them.
+inline constexpr int kMostStrayInRun = Cell::kPositionUnit * (kCellSide + 1) / 2;
+
+struct CellIndex {
+  int column = 0;
+  int row = 0;
+};
+
 struct Runs {
-  uint64_t thin = 0;             // summed over the cells that belong to a run
-  std::vector<CellLine> sample;  // at most a few hundred of those cells, spread over all of them
+  uint64_t energy = 0;
+  std::vector<CellIndex> sample;  // a bounded number of the cells, spread over all of them
 };
 
-// A cell belongs to a run if the cells along its line carry that line on for 32 px or so.
 Runs findRuns(const CellGrid& grid);
-
-struct Convergence {
-  double x = 0;
-  double y = 0;
-};
-
-// The point that a good share of the lines aim at, from three directions or more.
-std::optional<Convergence> findConvergence(std::span<const CellLine> lines);
 
 }  // namespace karat

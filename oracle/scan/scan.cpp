@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernel/scene/colour.h"
+#include "oracle/scan/convergence.h"
 #include "oracle/scan/measure.h"
 #include "oracle/scan/runs.h"
 
@@ -101,8 +102,8 @@ void reportPaint(const ScanSums& sums, const v1::PixelBox& region, v1::ScanRepor
 void reportSpokes(const Measurement& measurement, const v1::PixelBox& region, v1::ScanReport& report) {
   if (measurement.sums.edgeEnergy == 0) return;
   const Runs runs = findRuns(measurement.grid);
-  report.set_spoke_score(shareOf(2 * runs.thin, measurement.sums.edgeEnergy));
-  if (const std::optional<Convergence> origin = findConvergence(runs.sample)) {
+  report.set_spoke_score(shareOf(runs.energy, measurement.sums.edgeEnergy));
+  if (const std::optional<Convergence> origin = findConvergence(measurement.grid, runs)) {
     // More digits would only be noise.
     const auto toTenths = [](double position) { return std::floor(position * 10 + 0.5) / 10; };
     report.mutable_spoke_origin()->set_x(toTenths(origin->x + region.x()));

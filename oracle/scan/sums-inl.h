@@ -90,13 +90,15 @@ struct HalfCellSums {
   enum Sum { Thin, ThinTimesX, ThinTimesY, Gxx, Gyy, Gxy, Count };
   HWY_ALIGN int32_t halves[Count][2 * kCellsPerVector];
 
-  CellSums cell(size_t index) const {
-    const auto sum = [&](Sum which) {
-      return int64_t{halves[which][2 * index]} + halves[which][2 * index + 1];
-    };
-    return {sum(Thin), sum(ThinTimesX), sum(ThinTimesY), sum(Gxx), sum(Gyy), sum(Gxy)};
+  CellSums cell(size_t index, int32_t edge) const {
+    const auto sum = [&](Sum which) { return halves[which][2 * index] + halves[which][2 * index + 1]; };
+    return {edge, sum(Thin), sum(ThinTimesX), sum(ThinTimesY), sum(Gxx), sum(Gyy), sum(Gxy)};
   }
 };
+
+HWY_INLINE Words signedOddBytes(const uint8_t* at) {
+  return hn::BitCast(kWords, hn::ShiftRight<8>(hn::BitCast(kShorts, hn::LoadU(kBytes, at))));
+}
 
 // Scharr's weights keep a thin line's measured angle within a degree or two of the true one.
 HWY_INLINE Words scharrSmoothed(Words before, Words here, Words after) {
@@ -112,14 +114,12 @@ HWY_INLINE void sumThinInk(const CellRows& rows, size_t x, HalfCellSums& out) {
 #pragma GCC unroll 10
     for (size_t y = 0; y < kCellSide + 2; ++y) {
       const uint8_t* at = rows.thins[y] + x + parity;
-      const Bytes leftAndHere = hn::LoadU(kBytes, at - 1);
-      const Words left = evenBytes(leftAndHere), here = oddBytes(leftAndHere);
-      const Words right = oddBytes(hn::LoadU(kBytes, at));
+      const Words left = signedOddBytes(at - 2), here = signedOddBytes(at - 1), right = signedOddBytes(at);
       slope[y] = hn::Sub(right, left);
       smoothed[y] = scharrSmoothed(left, here, right);
       if (y >= 1 && y <= kCellSide) {
         columnTimesRowsLeft = hn::Add(columnTimesRowsLeft, column);
-        column = hn::Add(column, here);
+        column = hn::Add(column, hn::BitCast(kWords, hn::Abs(hn::BitCast(kShorts, here))));
       }
       if (y < 2) continue;
       const Words gx = scharrSmoothed(slope[y - 2], slope[y - 1], slope[y]);
@@ -142,8 +142,9 @@ HWY_INLINE void sumThinInk(const CellRows& rows, size_t x, HalfCellSums& out) {
   gxy.storeHalfCells(out.halves[HalfCellSums::Gxy]);
 }
 
-// Adds to the edge sums, and fills in those of `cells` that hold a line. They start zeroed.
-inline void sumCellRow(const RowLayout layout, const CellRows& rows, Cell* cells, ScanSums& sums) {
+// Adds to the edge sums, and sets those cells of a cleared row that hold a line.
+inline void sumCellRow(const RowLayout layout, const CellRows& rows, CellGrid& grid, int row,
+                       ScanSums& sums) {
   Longs energy = hn::Zero(kLongs), squares = energy;
   for (size_t x = 0; x < layout.padded; x += kLanes) {
     Longs edge = hn::Zero(kLongs), thin = edge;
@@ -152,18 +153,22 @@ inline void sumCellRow(const RowLayout layout, const CellRows& rows, Cell* cells
       const Bytes edges = hn::Load(kBytes, rows.edges[y] + x);
       edge = hn::Add(edge, hn::SumsOf8(edges));
       edgeSquares.addSquares(edges);
-      thin = hn::Add(thin, hn::SumsOf8(hn::Load(kBytes, rows.thins[y + 1] + x)));
+      const auto thins = hn::BitCast(hn::RebindToSigned<ByteTag>(), hn::Load(kBytes, rows.thins[y + 1] + x));
+      thin = hn::Add(thin, hn::SumsOf8(hn::BitCast(kBytes, hn::Abs(thins))));
     }
     squares = hn::Add(squares, edgeSquares.byCell());
-    // Both fit 32 bits, where the maximum is one instruction.
+    // As in CellSums::energy. Both fit 32 bits, where the maximum is one instruction.
     energy = hn::Add(energy, hn::BitCast(kLongs, hn::Max(hn::BitCast(kInts, edge),
-                                                         hn::BitCast(kInts, hn::Add(thin, thin)))));
+                                                         hn::BitCast(kInts, hn::ShiftLeft<2>(thin)))));
     if (allZero(hn::BitCast(kBytes, thin))) continue;
 
     HalfCellSums halves;
     sumThinInk(rows, x, halves);
+    HWY_ALIGN uint64_t edges[kCellsPerVector];
+    hn::Store(edge, kLongs, edges);
     for (size_t i = 0; i < kCellsPerVector && x + i * kCellSide < layout.width; ++i) {
-      cells[x / kCellSide + i] = cellFromSums(halves.cell(i));
+      const Cell cell = cellFromSums(halves.cell(i, static_cast<int32_t>(edges[i])));
+      if (cell.energy != 0) grid.set(static_cast<int>(x / kCellSide + i), row, cell);
     }
   }
   sums.edgeEnergy += total(energy);

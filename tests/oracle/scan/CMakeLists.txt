@@ -1,0 +1,6 @@
+pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
+# A library, so that it is optimised, and so that the benchmark can draw the same pictures.
+karat_library(scan_fixtures
+  SOURCES pictures.cpp reference.cpp
+  PUBLIC karat_scan PkgConfig::cairo)
+karat_test(scan SOURCES parity_test.cpp scan_test.cpp spoke_test.cpp LIBRARIES karat_scan_fixtures)
