@@ -24,16 +24,20 @@ bool isMessageFile(const std::filesystem::path& path) {
   return hasExtension(path, ".json") || hasExtension(path, ".pb");
 }
 
-void readMessageFile(const std::filesystem::path& path, google::protobuf::Message& message) {
+void readMessage(const std::filesystem::path& name, std::string bytes, google::protobuf::Message& message) {
   // Pipes, such as /dev/stdin, have no extension.
-  if (path.has_extension()) requireMessageFile(path);
-  std::string bytes = readFile(path);
+  if (name.has_extension()) requireMessageFile(name);
   try {
-    if (hasExtension(path, ".pb")) return readBinary(bytes, message);
+    if (hasExtension(name, ".pb")) return readBinary(bytes, message);
     readJson(std::move(bytes), message);
   } catch (const Error& error) {
-    throw error.within(path.string());
+    throw error.within(name.string());
   }
+}
+
+void readMessageFile(const std::filesystem::path& path, google::protobuf::Message& message) {
+  if (path.has_extension()) requireMessageFile(path);
+  readMessage(path, readFile(path), message);
 }
 
 v1::Scene loadScene(const std::filesystem::path& path) {

@@ -34,6 +34,7 @@ void requireKnown(const google::protobuf::Message& message);
 bool isMessageFile(const std::filesystem::path& path);
 
 // JSON or binary, by the extension; a path without one is JSON. Errors start with the path.
+void readMessage(const std::filesystem::path& name, std::string bytes, google::protobuf::Message& message);
 void readMessageFile(const std::filesystem::path& path, google::protobuf::Message& message);
 v1::Scene loadScene(const std::filesystem::path& path);
 
