@@ -2,15 +2,23 @@ find_package(CLI11 REQUIRED)
 
 add_executable(karat EXCLUDE_FROM_ALL
   arguments.cpp
+  bench_command.cpp
   command.cpp
+  convert_command.cpp
+  info_command.cpp
   main.cpp
+  render_command.cpp
+  scan_command.cpp
+  scan_text.cpp
+  scene_arguments.cpp
+  serve_command.cpp
   terminal.cpp
 )
 target_link_libraries(karat PRIVATE
   CLI11::CLI11
   karat_client
+  karat_grpc
   karat_message
 )
-target_compile_definitions(karat PRIVATE KARAT_VERSION="${PROJECT_VERSION}")
 # CLI11 takes the optimiser many seconds, and runs once.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -53,10 +53,6 @@ int parseEnumName(const std::string& text, const google::protobuf::EnumDescripto
 
 Option Option::required() const { return Option(*option_->required()); }
 
-Option Option::defaultFrom(const std::string& environmentVariable) const {
-  return Option(*option_->envname(environmentVariable));
-}
-
 Option Option::excludes(Option other) const { return Option(*option_->excludes(other.option_)); }
 
 Option Arguments::flag(const std::string& names, bool& value, const std::string& help) {
@@ -79,12 +75,11 @@ Option Arguments::repeated(const std::string& names, const std::string& valueNam
 CLI::Option* Arguments::add(const std::string& names, const std::string& valueName, Setter set,
                             const std::string& help) {
   const std::string longName = names.substr(names.rfind(',') + 1);
-  const auto setEach = [command = command_, longName, set = std::move(set)](const CLI::results_t& texts) {
+  const auto setEach = [longName, set = std::move(set)](const CLI::results_t& texts) {
     try {
       for (const std::string& text : texts) set(text);
     } catch (const Error& error) {
-      const std::string variable = command->get_option(longName)->get_envname();
-      throw error.within(variable.empty() ? longName : fmt::format("{} or {}", longName, variable));
+      throw error.within(longName);
     }
     return true;
   };

@@ -44,12 +44,18 @@ void parseValue(const std::string& text, std::optional<T>& value) {
   parseValue(text, value.emplace());
 }
 
+template <typename T>
+T parsed(const std::string& text) {
+  T value{};
+  parseValue(text, value);
+  return value;
+}
+
 class Option {
  public:
   explicit Option(CLI::Option& option) : option_(&option) {}
 
   Option required() const;
-  Option defaultFrom(const std::string& environmentVariable) const;
   Option excludes(Option other) const;
 
  private:

@@ -18,11 +18,14 @@ struct SharedOptions {
   enum Which : unsigned { kLane = 1, kThreads = 2, kServer = 4, kJson = 8 };
 
   v1::Lane lane = v1::AUTO;  // for the command to put in its requests
+  bool laneGiven = false;    // by --lane, as opposed to KARAT_LANE or the default
   uint32_t threads = 0;
-  std::string server;
+  std::optional<std::string> server;  // empty text, too, means in this process
   bool json = false;
 
   void declare(Arguments& arguments, unsigned which);
+  // After parsing: takes from the environment what the command line left open, and applies KARAT_SIMD.
+  void applyEnvironment(unsigned which);
 
   // To the server if one is named, and otherwise to an Engine in this process.
   std::unique_ptr<Client> connect() const;

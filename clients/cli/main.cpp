@@ -1,13 +1,17 @@
 // The karat program: reads the command line, runs one command, and turns its outcome into an exit code.
-#include <array>
-#include <cstdlib>
+#include <algorithm>
 #include <map>
 #include <new>
 
+#include "clients/cli/bench_command.h"
 #include "clients/cli/command.h"
+#include "clients/cli/convert_command.h"
+#include "clients/cli/info_command.h"
+#include "clients/cli/render_command.h"
+#include "clients/cli/scan_command.h"
+#include "clients/cli/serve_command.h"
 #include "clients/cli/terminal.h"
 #include "kernel/base/parallel.h"
-#include "kernel/base/simd.h"
 
 namespace karat::cli {
 namespace {
@@ -22,17 +26,14 @@ struct CommandEntry {
 using enum SharedOptions::Which;
 
 // In the order in which the help shows them.
-const std::initializer_list<CommandEntry> kCommands = {};
-
-void capInstructionSetFromEnvironment() {
-  const char* cap = std::getenv("KARAT_SIMD");
-  if (!cap) return;
-  try {
-    capInstructionSet(cap);
-  } catch (const Error& error) {
-    throw error.within("KARAT_SIMD");
-  }
-}
+const std::initializer_list<CommandEntry> kCommands = {
+    {"render", "Draw a scene into a picture file", makeRenderCommand, kLane | kThreads | kServer | kJson},
+    {"scan", "Say what a picture looks like, in numbers", makeScanCommand, kThreads | kServer | kJson},
+    {"serve", "Serve the gRPC API", makeServeCommand, kLane | kThreads},
+    {"convert", "Check a scene, and write it as JSON or binary", makeConvertCommand, kThreads | kServer},
+    {"bench", "Time the drawing of a scene", makeBenchCommand, kLane | kThreads | kServer | kJson},
+    {"info", "Show lanes, devices, limits and versions", makeInfoCommand, kThreads | kServer | kJson},
+};
 
 ExitCode runCommandLine(int argc, const char* const* argv) {
   CommandLine commandLine(
@@ -49,7 +50,7 @@ ExitCode runCommandLine(int argc, const char* const* argv) {
   const std::optional<std::string> chosen = commandLine.parse(argc, argv);
   if (!chosen) return ExitCode::Success;
 
-  capInstructionSetFromEnvironment();
+  shared.applyEnvironment(std::ranges::find(kCommands, *chosen, &CommandEntry::name)->sharedOptions);
   ExitCode code = ExitCode::Trouble;
   Workers(static_cast<int>(shared.threads)).run([&] { code = commands.at(*chosen)->run(shared); });
   return code;

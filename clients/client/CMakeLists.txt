@@ -1,2 +1,4 @@
-add_library(karat_client INTERFACE)
-target_link_libraries(karat_client INTERFACE karat_engine)
+karat_library(client
+  SOURCES connection.cpp local_client.cpp remote_batch.cpp remote_client.cpp
+  PUBLIC karat_engine
+  PRIVATE karat_grpc)

@@ -1,3 +1,8 @@
 karat_library(engine
-  SOURCES lane_choice.cpp
-  PUBLIC karat_draw karat_proto_service)
+  SOURCES engine.cpp lane_choice.cpp lanes.cpp
+  PUBLIC karat_draw karat_image karat_proto_service
+  PRIVATE karat_compare karat_cpu karat_gpu karat_message karat_scan karat_scene)
+target_compile_definitions(karat_engine
+  PUBLIC KARAT_VERSION="${PROJECT_VERSION}"
+  PRIVATE KARAT_GRPC_VERSION="${GRPC_VERSION}" KARAT_HIGHWAY_VERSION="${hwy_VERSION}"
+          KARAT_PROTOBUF_VERSION="${Protobuf_VERSION}" KARAT_TBB_VERSION="${TBB_VERSION}")

@@ -1,3 +1,9 @@
 karat_library(test_support
   SOURCES files.cpp
   PUBLIC karat_base GTest::gmock)
+
+# Apart from the rest, so that only tests of the program wait for it to be built.
+karat_library(test_program SOURCES program.cpp PUBLIC karat_test_support)
+target_compile_definitions(karat_test_program PRIVATE KARAT_PROGRAM="$<TARGET_FILE:karat>")
+add_dependencies(karat_test_program karat)
+set_target_properties(karat_test_program PROPERTIES EXCLUDE_FROM_ALL ON)

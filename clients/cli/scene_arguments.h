@@ -1,0 +1,36 @@
+// SCENE, --size, --scale and --time, for the commands that draw one scene.
+#pragma once
+
+#include <filesystem>
+
+#include "clients/cli/command.h"
+#include "kernel/message/read.h"
+
+namespace karat::cli {
+
+class SceneArguments {
+ public:
+  void declare(Arguments& arguments);
+
+  // Fills in a RenderRequest or a BenchRequest, and returns what `send` makes of it. The Engine's errors name
+  // a field; this adds the file.
+  template <typename Request, typename Send>
+  auto submit(Request request, const SharedOptions& shared, Send send) const {
+    readMessageFile(path_, *request.mutable_scene());
+    *request.mutable_view() = view_;
+    request.set_lane(shared.lane);
+    const std::unique_ptr<Client> client = shared.connect();
+    try {
+      return std::invoke(send, *client, std::move(request));
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::BadInput && error.code() != ErrorCode::OverLimit) throw;
+      throw error.within(path_.string());
+    }
+  }
+
+ private:
+  std::filesystem::path path_;
+  v1::View view_;
+};
+
+}  // namespace karat::cli

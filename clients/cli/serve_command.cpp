@@ -1,0 +1,51 @@
+#include "clients/cli/serve_command.h"
+
+#include <csignal>
+
+#include "clients/cli/terminal.h"
+#include "server/grpc/server.h"
+
+namespace karat::cli {
+namespace {
+
+class ServeCommand final : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.option("--listen", "HOST:PORT", options_.listen,
+                     fmt::format("Default {}; port 0 takes a free one", options_.listen));
+  }
+
+  ExitCode run(const SharedOptions& shared) override {
+    // Threads inherit the mask, so this comes before the GPU driver or gRPC starts any.
+    sigset_t stopSignals;
+    sigemptyset(&stopSignals);
+    sigaddset(&stopSignals, SIGINT);
+    sigaddset(&stopSignals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stopSignals, nullptr);
+
+    Engine engine({.lane = shared.lane});
+    engine.warmUp();
+    options_.threads = static_cast<int>(shared.threads);
+    const Server server(engine, options_);
+    if (!isLoopback(server.address())) {
+      printDiagnostic(
+          "warning: the server has no authentication, so whoever can reach this address can use it");
+    }
+    printLine("listening on {}", server.address());
+
+    int received = 0;
+    sigwait(&stopSignals, &received);
+    // A second signal ends the process without waiting for calls under way.
+    pthread_sigmask(SIG_UNBLOCK, &stopSignals, nullptr);
+    return ExitCode::Success;
+  }
+
+ private:
+  ServerOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeServeCommand() { return std::make_unique<ServeCommand>(); }
+
+}  // namespace karat::cli

@@ -1,0 +1,55 @@
+// The Client that calls an Engine of its own.
+#include "clients/client/client.h"
+#include "kernel/base/parallel.h"
+
+namespace karat {
+namespace {
+
+class LocalClient final : public Client {
+ public:
+  explicit LocalClient(EngineOptions options) : engine_(std::move(options)) {}
+
+  Rendered render(v1::RenderRequest request) override { return engine_.render(request); }
+
+  void renderBatch(const Batch& batch) override {
+    parallelFor(batch.count, 1, [&](size_t begin, size_t end) {
+      for (size_t index = begin; index < end; ++index) batch.done(index, outcomeOf(batch, index));
+    });
+  }
+
+  v1::ScanReply scan(const ImageSource& image, const v1::ScanOptions& options) override {
+    return engine_.scan(image, options);
+  }
+
+  v1::CompareReply compare(const ImageSource& expected, const ImageSource& actual,
+                           const v1::CompareOptions& options, bool diff) override {
+    return engine_.compare(expected, actual, options, diff);
+  }
+
+  v1::ConvertReply convert(v1::ConvertRequest request) override {
+    return engine_.convert(std::move(request));
+  }
+
+  v1::BenchReply bench(const v1::BenchRequest& request) override { return engine_.bench(request); }
+
+  v1::InfoReply info() override { return engine_.info(); }
+
+ private:
+  BatchOutcome outcomeOf(const Batch& batch, size_t index) {
+    try {
+      return engine_.render(batch.request(index));
+    } catch (const Error& error) {
+      return error;
+    }
+  }
+
+  Engine engine_;
+};
+
+}  // namespace
+
+std::unique_ptr<Client> makeLocalClient(EngineOptions options) {
+  return std::make_unique<LocalClient>(std::move(options));
+}
+
+}  // namespace karat

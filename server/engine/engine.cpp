@@ -1,0 +1,173 @@
+#include "server/engine/engine.h"
+
+#include <algorithm>
+#include <chrono>
+#include <vector>
+
+#include "kernel/base/parallel.h"
+#include "kernel/base/simd.h"
+#include "kernel/draw/digest.h"
+#include "kernel/image/encode.h"
+#include "kernel/message/read.h"
+#include "kernel/scene/lower.h"
+#include "oracle/compare/compare.h"
+#include "oracle/scan/scan.h"
+#include "server/engine/lanes.h"
+
+namespace karat {
+namespace {
+
+constexpr uint32_t kFewestBenchRuns = 5;
+constexpr uint32_t kMostBenchRuns = 100'000;
+constexpr double kBenchMs = 1000;
+
+struct DrawnScene {
+  DrawnFrame drawn;
+  uint32_t background = 0;
+};
+
+// For RenderRequest and BenchRequest.
+template <typename Request>
+DrawnScene drawScene(Lanes& lanes, const Request& request, const Cancellation& cancellation) {
+  cancellation.throwIfFired();
+  if (!request.has_scene()) fail(ErrorCode::BadInput, "scene: the request has none");
+  // A scene past the limits is refused here, before any memory or time goes into it.
+  estimateCost(request.scene(), request.view());
+  const DrawList list = lower(request.scene(), request.view(), cancellation);
+  return {lanes.draw(list, request.lane(), cancellation), list.passes.back().background};
+}
+
+// For RenderReply and BenchReply.
+template <typename Reply>
+Reply replyAbout(const DrawnFrame& drawn) {
+  Reply reply;
+  reply.set_width(drawn.frame.width);
+  reply.set_height(drawn.frame.height);
+  reply.set_digest(digest(drawn.frame.view()));
+  reply.set_lane(drawn.lane);
+  reply.set_lane_reason(drawn.reason);
+  reply.set_lane_detail(drawn.detail);
+  reply.set_pixel_revision(kPixelRevision);
+  return reply;
+}
+
+}  // namespace
+
+Engine::Engine(EngineOptions options) : lanes_(std::make_unique<Lanes>(std::move(options))) {}
+
+Engine::~Engine() = default;
+
+void Engine::warmUp() { lanes_->prepare(v1::AUTO); }
+
+Rendered Engine::render(const v1::RenderRequest& request, const Cancellation& cancellation) {
+  try {
+    validateScanOptions(request.scan());
+  } catch (const Error& error) {
+    fail(error.code(), "scan.{}", error.what());
+  }
+  auto [drawn, background] = drawScene(*lanes_, request, cancellation);
+  const FrameView frame = drawn.frame.view();
+
+  Rendered rendered{replyAbout<v1::RenderReply>(drawn)};
+  if (!request.skip_scan()) {
+    *rendered.reply.mutable_scan() = karat::scan(frame, request.scan(), background, cancellation);
+  }
+  if (rendered.reply.digest() == request.known_digest()) return rendered;
+
+  cancellation.throwIfFired();
+  if (request.picture() == v1::RenderRequest::PNG) rendered.reply.set_png(encodePng(frame));
+  if (request.picture() == v1::RenderRequest::RGBA) rendered.frame = std::move(drawn.frame);
+  return rendered;
+}
+
+v1::ScanReply Engine::scan(const ImageSource& image, const v1::ScanOptions& options,
+                           const Cancellation& cancellation) {
+  cancellation.throwIfFired();
+  validateScanOptions(options);
+  const Frame frame = decodeRgba8(image);
+  v1::ScanReply reply;
+  *reply.mutable_scan() = karat::scan(frame.view(), options, std::nullopt, cancellation);
+  reply.set_pixel_revision(kPixelRevision);
+  return reply;
+}
+
+v1::CompareReply Engine::compare(const ImageSource& expected, const ImageSource& actual,
+                                 const v1::CompareOptions& options, bool diff,
+                                 const Cancellation& cancellation) {
+  Comparison comparison =
+      compareImages(expected, actual, options, diff ? DiffPicture::Png : DiffPicture::None, cancellation);
+  v1::CompareReply reply;
+  *reply.mutable_report() = std::move(comparison.report);
+  reply.set_diff_png(std::move(comparison.diffPng));
+  reply.set_pixel_revision(kPixelRevision);
+  return reply;
+}
+
+v1::ConvertReply Engine::convert(v1::ConvertRequest request, const Cancellation& cancellation) {
+  const std::string name = request.name().empty() ? "content" : request.name();
+  v1::ConvertReply reply;
+  readMessage(name, std::move(*request.mutable_content()), *reply.mutable_scene());
+  try {
+    lower(reply.scene(), {}, cancellation);
+  } catch (const Error& error) {
+    throw error.within(name);
+  }
+  reply.set_pixel_revision(kPixelRevision);
+  return reply;
+}
+
+v1::BenchReply Engine::bench(const v1::BenchRequest& request, const Cancellation& cancellation) {
+  if (request.runs() > kMostBenchRuns) {
+    fail(ErrorCode::OverLimit, "runs: {} is over the limit of {}", request.runs(), kMostBenchRuns);
+  }
+  // The untimed run comes first, so that a bad scene is refused before a device is opened.
+  DrawnFrame last = drawScene(*lanes_, request, cancellation).drawn;
+  lanes_->prepare(request.lane());
+
+  std::vector<double> times;
+  double totalMs = 0;
+  const auto enough = [&] {
+    if (request.runs() > 0) return times.size() == request.runs();
+    return times.size() == kMostBenchRuns || (times.size() >= kFewestBenchRuns && totalMs >= kBenchMs);
+  };
+  while (!enough()) {
+    last = {};
+    const auto start = Cancellation::Clock::now();
+    last = drawScene(*lanes_, request, cancellation).drawn;
+    times.push_back(std::chrono::duration<double, std::milli>(Cancellation::Clock::now() - start).count());
+    totalMs += times.back();
+  }
+  std::ranges::sort(times);
+
+  auto reply = replyAbout<v1::BenchReply>(last);
+  reply.mutable_render_ms()->set_min(times.front());
+  reply.mutable_render_ms()->set_median((times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2);
+  reply.set_runs(times.size());
+  reply.set_threads(threadCount());
+  reply.set_instruction_set(currentInstructionSet());
+  return reply;
+}
+
+v1::InfoReply Engine::info() {
+  v1::InfoReply info;
+  info.set_version(KARAT_VERSION);
+  info.set_pixel_revision(kPixelRevision);
+  lanes_->describe(info);
+  info.set_threads(threadCount());
+  info.set_instruction_set(currentInstructionSet());
+  for (const std::string& name : availableInstructionSets()) info.add_instruction_sets(name);
+
+  v1::InfoReply::Limits& limits = *info.mutable_limits();
+  limits.set_frame_side(kMostFrameSide);
+  limits.set_instances(kMostInstances);
+  limits.set_glow_strokes(kMostGlowStrokes);
+  limits.set_image_pixels(kMostImagePixels);
+  limits.set_request_bytes(kMostRequestBytes);
+  info.mutable_libraries()->insert({{"gRPC", KARAT_GRPC_VERSION},
+                                    {"Highway", KARAT_HIGHWAY_VERSION},
+                                    {"oneTBB", KARAT_TBB_VERSION},
+                                    {"Protobuf", KARAT_PROTOBUF_VERSION}});
+  return info;
+}
+
+}  // namespace karat

@@ -1,0 +1,19 @@
+// One RenderBatch call: reads requests, has them drawn side by side, and writes replies as they finish.
+#pragma once
+
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/byte_buffer.h>
+#include <grpcpp/support/server_callback.h>
+
+#include "server/engine/engine.h"
+#include "server/grpc/request_threads.h"
+
+namespace karat {
+
+using RawStreamReactor = grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>;
+
+// The reactor deletes itself when the call is over.
+RawStreamReactor* startBatchStream(const grpc::CallbackServerContext& call, Engine& engine,
+                                   RequestThreads& threads);
+
+}  // namespace karat

@@ -1,0 +1,96 @@
+#include "server/grpc/server.h"
+
+#include <arpa/inet.h>
+#include <grpc/health/v1/health.pb.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include <charconv>
+
+#include "server/grpc/request_threads.h"
+#include "server/grpc/service.h"
+#include "server/grpc/status.h"
+
+namespace karat {
+namespace {
+
+struct ListenAddress {
+  std::string host;
+  uint16_t port = 0;
+};
+
+// gRPC would take a missing port as 443, and wrap a large one around.
+ListenAddress parseListenAddress(const std::string& text) {
+  const size_t colon = text.rfind(':');
+  ListenAddress address{text.substr(0, colon)};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data() + (colon + 1), end, address.port);
+  if (colon == std::string::npos || address.host.empty() || error != std::errc{} || stop != end) {
+    fail(ErrorCode::BadInput, "cannot listen on \"{}\": give HOST:PORT, as in 127.0.0.1:50051", text);
+  }
+  // localhost has two addresses, and gRPC is content with either, even if another server holds the other.
+  if (address.host == "localhost") address.host = "127.0.0.1";
+  return address;
+}
+
+void addStandardServices() {
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  // Reflection describes only the messages that are linked in.
+  google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
+}
+
+}  // namespace
+
+bool isLoopback(std::string_view address) {
+  address.remove_prefix(address.rfind('/') + 1);
+  const std::string host(address.substr(0, address.rfind(':')));
+  in_addr ipv4{};
+  return host == "localhost" || host == "[::1]" ||
+         (inet_pton(AF_INET, host.c_str(), &ipv4) == 1 && ntohl(ipv4.s_addr) >> 24 == IN_LOOPBACKNET);
+}
+
+struct Server::Running {
+  Running(Engine& engine, const ServerOptions& options)
+      : grace(options.grace), threads(options.threads), service(makeService(engine, threads)) {}
+
+  std::chrono::milliseconds grace;
+  RequestThreads threads;
+  std::unique_ptr<grpc::Service> service;
+  std::unique_ptr<grpc::Server> server;
+};
+
+Server::Server(Engine& engine, const ServerOptions& options) {
+  const ListenAddress listen = parseListenAddress(options.listen);
+  quietenGrpcLog();
+  addStandardServices();
+  running_ = std::make_unique<Running>(engine, options);
+
+  grpc::ServerBuilder builder;
+  int port = 0;
+  builder.AddListeningPort(fmt::format("{}:{}", listen.host, listen.port), grpc::InsecureServerCredentials(),
+                           &port);
+  // By default gRPC would share a port with a server that is already there, and each would get some calls.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+                             static_cast<int>(kKeepAliveInterval.count() / 2));
+  builder.SetMaxReceiveMessageSize(kMostRequestBytes);
+  builder.RegisterService(running_->service.get());
+  running_->server = builder.BuildAndStart();
+  if (!running_->server) {
+    fail(ErrorCode::Fault,
+         "cannot listen on {}: the port is in use or reserved, or the host is not this machine",
+         options.listen);
+  }
+  running_->server->GetHealthCheckService()->SetServingStatus("karat.v1.Karat", true);
+  address_ = fmt::format("{}:{}", listen.host, port);
+}
+
+Server::~Server() {
+  running_->server->GetHealthCheckService()->Shutdown();
+  running_->server->Shutdown(std::chrono::system_clock::now() + running_->grace);
+}
+
+}  // namespace karat

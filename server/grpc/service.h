@@ -1,0 +1,15 @@
+// The karat.v1.Karat service on gRPC's callback API. Each call is handed to a request thread and the Engine.
+#pragma once
+
+#include <grpcpp/impl/service_type.h>
+
+#include <memory>
+
+#include "server/engine/engine.h"
+#include "server/grpc/request_threads.h"
+
+namespace karat {
+
+std::unique_ptr<grpc::Service> makeService(Engine& engine, RequestThreads& threads);
+
+}  // namespace karat

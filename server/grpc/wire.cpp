@@ -1,0 +1,123 @@
+#include "server/grpc/wire.h"
+
+#include <google/protobuf/io/coded_stream.h>
+
+#include <algorithm>
+#include <array>
+
+#include "kernel/message/read.h"
+
+namespace karat {
+namespace {
+
+// Well under the 4 MB that clients accept by default, and small enough to stay in the receiver's cache.
+constexpr size_t kChunkBytes = size_t{1} << 20;
+
+using Slices = std::vector<grpc::Slice>;
+
+size_t lengthOf(const Slices& slices) {
+  size_t length = 0;
+  for (const grpc::Slice& slice : slices) length += slice.size();
+  return length;
+}
+
+// A slice that keeps `owner` alive until the last of its bytes has been sent.
+template <typename Owner>
+grpc::Slice sliceOwning(Owner owner) {
+  auto* held = new Owner(std::move(owner));
+  return {held->data(), held->size(), [](void* done) { delete static_cast<Owner*>(done); }, held};
+}
+
+// `message` on the wire, followed by one more field, whose bytes are `content`.
+Slices withField(const google::protobuf::Message& message, uint32_t field, const Slices& content) {
+  using google::protobuf::io::CodedOutputStream;
+  constexpr uint32_t kLengthDelimited = 2;
+  std::array<uint8_t, 10> header{};
+  uint8_t* end = CodedOutputStream::WriteTagToArray(field << 3 | kLengthDelimited, header.data());
+  end = CodedOutputStream::WriteVarint32ToArray(lengthOf(content), end);
+
+  Slices slices{grpc::Slice(message.SerializeAsString().append(header.data(), end))};
+  slices.insert(slices.end(), content.begin(), content.end());
+  return slices;
+}
+
+grpc::ByteBuffer bufferOf(const Slices& slices) { return {slices.data(), slices.size()}; }
+
+// Moves the PNG or the pixels out. Empty if there is neither.
+grpc::Slice takePicture(Rendered& rendered) {
+  if (!rendered.reply.has_png()) return sliceOwning(std::move(rendered.frame.pixels));
+  grpc::Slice png = sliceOwning(std::move(*rendered.reply.mutable_png()));
+  rendered.reply.clear_png();
+  return png;
+}
+
+}  // namespace
+
+void decodeRequest(grpc::ByteBuffer& bytes, google::protobuf::Message& request) {
+  Slices slices;
+  if (!bytes.Dump(&slices).ok()) fail(ErrorCode::BadInput, "the call has no readable request");
+  bytes.Clear();
+  Buffer<uint8_t> joined(lengthOf(slices));
+  uint8_t* end = joined.data();
+  for (const grpc::Slice& slice : slices) end = std::copy(slice.begin(), slice.end(), end);
+  slices.clear();
+  readBinary({reinterpret_cast<const char*>(joined.data()), joined.size()}, request);
+}
+
+grpc::ByteBuffer encodeReply(const google::protobuf::Message& reply) {
+  if (reply.ByteSizeLong() > INT32_MAX) fail(ErrorCode::OverLimit, "the reply is over gRPC's limit of 2 GiB");
+  return bufferOf({sliceOwning(reply.SerializeAsString())});
+}
+
+grpc::ByteBuffer encodeReply(Rendered rendered) {
+  const bool png = rendered.reply.has_png();
+  const grpc::Slice picture = takePicture(rendered);
+  if (picture.size() == 0) return encodeReply(rendered.reply);
+  if (png) return bufferOf(withField(rendered.reply, v1::RenderReply::kPngFieldNumber, {picture}));
+  v1::Frame frame;
+  frame.set_width(rendered.reply.width());
+  frame.set_height(rendered.reply.height());
+  return bufferOf(withField(rendered.reply, v1::RenderReply::kFrameFieldNumber,
+                            withField(frame, v1::Frame::kRgbaFieldNumber, {picture})));
+}
+
+std::vector<grpc::ByteBuffer> encodeBatchReplies(uint64_t id, const grpc::Status& status, Rendered rendered) {
+  const bool png = rendered.reply.has_png();
+  const size_t rowBytes = rendered.frame.rowBytes();
+  const grpc::Slice picture = takePicture(rendered);
+
+  v1::BatchReply reply;
+  reply.set_id(id);
+  reply.mutable_status()->set_code(status.error_code());
+  reply.mutable_status()->set_message(status.error_message());
+  reply.set_pixel_revision(kPixelRevision);
+  if (status.ok()) *reply.mutable_result() = std::move(rendered.reply);
+  if (picture.size() == 0) return {encodeReply(reply)};
+
+  std::vector<grpc::ByteBuffer> messages;
+  const size_t step = png ? kChunkBytes : kChunkBytes / rowBytes * rowBytes;
+  const uint32_t field = png ? v1::BatchReply::kPngFieldNumber : v1::BatchReply::kRowsFieldNumber;
+  for (size_t begin = 0; begin < picture.size(); begin += step) {
+    const size_t end = std::min(begin + step, picture.size());
+    Slices chunk{picture.sub(begin, end)};
+    if (!png) {
+      v1::BatchReply::Rows rows;
+      rows.set_first_row(begin / rowBytes);
+      chunk = withField(rows, v1::BatchReply::Rows::kRgbaFieldNumber, chunk);
+    }
+    reply.set_more(end < picture.size());
+    messages.push_back(bufferOf(withField(reply, field, chunk)));
+    reply.clear_result();
+  }
+  return messages;
+}
+
+Cancellation cancellationOf(const grpc::CallbackServerContext& call, const std::stop_source& stop) {
+  Cancellation cancellation{stop.get_token()};
+  // gRPC writes "never" as the latest time there is, which would overflow the other clock.
+  const auto left = call.deadline() - std::chrono::system_clock::now();
+  if (left < std::chrono::years(1)) cancellation.deadline = Cancellation::Clock::now() + left;
+  return cancellation;
+}
+
+}  // namespace karat

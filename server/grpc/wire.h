@@ -1,0 +1,28 @@
+// Messages to and from gRPC's buffers. The server does this itself, off gRPC's threads: requests are then
+// read strictly, and pictures go to the socket from where they lie, without a copy.
+#pragma once
+
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/byte_buffer.h>
+
+#include <vector>
+
+#include "server/engine/engine.h"
+
+namespace karat {
+
+// As readBinary. Frees `bytes`.
+void decodeRequest(grpc::ByteBuffer& bytes, google::protobuf::Message& request);
+
+grpc::ByteBuffer encodeReply(const google::protobuf::Message& reply);
+
+// A RenderReply with its picture.
+grpc::ByteBuffer encodeReply(Rendered rendered);
+
+// The BatchReply messages that answer one request.
+std::vector<grpc::ByteBuffer> encodeBatchReplies(uint64_t id, const grpc::Status& status, Rendered rendered);
+
+// Fires at the call's deadline, or when `stop` is asked to.
+Cancellation cancellationOf(const grpc::CallbackServerContext& call, const std::stop_source& stop);
+
+}  // namespace karat
