@@ -1,4 +1,5 @@
 add_subdirectory(base)
 add_subdirectory(draw)
+add_subdirectory(image)
 add_subdirectory(scene)
 add_subdirectory(message)

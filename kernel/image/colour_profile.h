@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace karat {
 
@@ -17,8 +18,10 @@ struct ColourProfile {
 
   double gamma = kSrgbGamma;  // light = sample ^ gamma
   Chromaticities chromaticities = kSrgbChromaticities;
-  // Set for a profile that the fields above do not describe, and then compared in their place.
-  std::string fingerprint;
+  // An ICC profile is known by what it does: the L*a*b* values that it gives to a fixed set of samples.
+  std::vector<double> appearance;
+  // The tag's own bytes, where Karat cannot tell what they do.
+  std::string opaqueTag;
   std::string name;  // for messages
 
   // Any vendor's sRGB profile gives the default. Labels and dates do not tell other profiles apart.

@@ -39,8 +39,14 @@ struct ImageInfo {
   PixelFormat format = PixelFormat::Rgba8;  // the narrowest that holds the file's samples
   bool premultiplied = false;               // as in EXR, where colour at alpha 0 is light
   ColourProfile profile;
-  ImageText text;  // the uncompressed chunks that come before the pixels
+  std::string placement;  // how the file turns or moves its pixels, such as "orientation 6"; mostly empty
+  ImageText text;         // the uncompressed chunks that come before the pixels
 };
+
+// A frame that borrows `rows` rows of this picture's width and format from `pixels`.
+inline FrameView bandAt(const ImageInfo& info, uint32_t rows, const uint8_t* pixels) {
+  return {info.width, rows, info.format, pixels, info.width * bytesPerPixel(info.format)};
+}
 
 // Gives a picture's rows from the top, in bands. Formats are told by content, never by name. Damage is a
 // BadInput error, at the latest when the last row is read. So is a file with frames or channels that one RGBA
@@ -59,7 +65,7 @@ class ImageReader {
   ImageInfo info_;
 };
 
-// Reads only the header, so it is the cheap way to a picture's size and text.
+// Decodes only the header, so it is the cheap way to a picture's size and text.
 std::unique_ptr<ImageReader> openImage(const ImageSource& source);
 
 // The whole picture as straight RGBA8, for scans and for showing. Deeper samples are rounded, and linear

@@ -1,0 +1,22 @@
+// The file formats that Karat knows, by content and by extension.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "kernel/image/image.h"
+
+namespace karat {
+
+enum class FileFormat { Png, Exr, Tiff, Jpeg, Webp };
+
+// Fails with what the bytes are instead, if that can be told.
+FileFormat formatOfContent(std::string_view bytes);
+
+std::optional<FileFormat> formatOfName(const std::filesystem::path& name);
+
+// Every reader calls this on a header before it allocates for the pixels.
+void requireSizeWithinLimits(const ImageInfo& info);
+
+}  // namespace karat

@@ -1,0 +1,18 @@
+#include "kernel/image/module/module.h"
+
+#include "kernel/image/module/codecs.h"
+
+namespace karat {
+
+const ImageModule* karatImageModule() {
+  static constexpr ImageModule kModule{
+      [](FileFormat format, std::string_view bytes) {
+        return format == FileFormat::Webp ? openWebp(bytes) : openWithOiio(format, bytes);
+      },
+      [](FileFormat format, const FrameView& frame) {
+        return format == FileFormat::Webp ? encodeWebp(frame) : encodeWithOiio(format, frame);
+      }};
+  return &kModule;
+}
+
+}  // namespace karat

@@ -1,0 +1,33 @@
+// What the module for EXR, TIFF, JPEG and WebP offers. It shares Karat's headers but links none of its
+// libraries, and throws karat::Error.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "kernel/image/formats.h"
+#include "kernel/image/image.h"
+
+namespace karat {
+
+// Allocates nothing for pixels until the first read, so that the caller can refuse a size.
+struct ModuleDecoder {
+  virtual ~ModuleDecoder() = default;
+
+  // Rows are asked for in order, and stored as RGBA without padding.
+  virtual void read(uint32_t top, uint32_t rows, uint8_t* storage) = 0;
+
+  ImageInfo info;
+  std::string icc;  // takes the place of info.profile unless empty
+};
+
+struct ImageModule {
+  std::unique_ptr<ModuleDecoder> (*open)(FileFormat format, std::string_view bytes);
+  // Takes floats for EXR, and otherwise RGBA8.
+  std::string (*encode)(FileFormat format, const FrameView& frame);
+};
+
+extern "C" const ImageModule* karatImageModule();
+
+}  // namespace karat

@@ -1,0 +1,51 @@
+#include "kernel/image/module_loader.h"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+#include <utility>
+
+#include "kernel/base/error.h"
+
+namespace karat {
+namespace {
+
+class ModuleReader : public ImageReader {
+ public:
+  explicit ModuleReader(std::unique_ptr<ModuleDecoder> decoder) : decoder_(std::move(decoder)) {
+    info_ = decoder_->info;
+    requireSizeWithinLimits(info_);
+    if (!decoder_->icc.empty()) info_.profile = ColourProfile::fromIcc(decoder_->icc);
+  }
+
+  FrameView read(uint32_t rows, uint8_t* storage) override {
+    decoder_->read(std::exchange(nextRow_, nextRow_ + rows), rows, storage);
+    return bandAt(info_, rows, storage);
+  }
+
+ private:
+  std::unique_ptr<ModuleDecoder> decoder_;
+  uint32_t nextRow_ = 0;
+};
+
+}  // namespace
+
+const ImageModule& imageModule() {
+  static const ImageModule& loaded = []() -> const ImageModule& {
+    std::error_code ignored;
+    const std::filesystem::path prefix =
+        std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
+    void* library = dlopen((prefix / "lib/karat/karat_image_module.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
+    void* entry = library ? dlsym(library, "karatImageModule") : nullptr;
+    if (!entry)
+      fail(ErrorCode::Fault, "EXR, TIFF, JPEG and WebP need a module that did not load: {}", dlerror());
+    return *reinterpret_cast<decltype(&karatImageModule)>(entry)();
+  }();
+  return loaded;
+}
+
+std::unique_ptr<ImageReader> openWithModule(FileFormat format, std::string_view bytes) {
+  return std::make_unique<ModuleReader>(imageModule().open(format, bytes));
+}
+
+}  // namespace karat

@@ -1,0 +1,23 @@
+// PNG's row filters, in vector code. Unfiltered rows are always RGBA8.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace karat {
+
+enum class PngFilter : uint8_t { None = 0, Sub = 1, Up = 2, Average = 3, Paeth = 4 };
+
+// Filtered rows are read and written in whole vectors, so their buffers need this much room at the end.
+inline constexpr size_t kPngRowSlack = 64;
+
+// `filtered` has `channels` (3 or 4) bytes a pixel. `above` is the previous row, or zeros.
+void unfilterRow(PngFilter filter, const uint8_t* filtered, size_t channels, const uint8_t* above,
+                 size_t width, uint8_t* row);
+
+// The row minus `above`, with `channels` bytes a pixel. Zeros for `above` give the row itself.
+void subtractRow(const uint8_t* row, const uint8_t* above, size_t width, size_t channels, uint8_t* filtered);
+
+bool isOpaqueRow(const uint8_t* row, size_t width);
+
+}  // namespace karat
