@@ -1,1 +1,2 @@
+add_subdirectory(compare)
 add_subdirectory(scan)
