@@ -1,5 +1,7 @@
 add_subdirectory(base)
 add_subdirectory(draw)
+add_subdirectory(cpu)
+add_subdirectory(gpu)
 add_subdirectory(image)
 add_subdirectory(scene)
 add_subdirectory(message)

@@ -18,13 +18,6 @@ constexpr size_t kHugePage = size_t{2} << 20;
 constexpr size_t kSmallestPooled = size_t{64} << 10;
 constexpr size_t kMostIdleBytes = size_t{256} << 20;
 
-// Four sizes an octave, so that similar requests share blocks and at most a fifth is wasted.
-size_t capacityFor(size_t bytes) {
-  if (bytes < kSmallestPooled) return bytes;
-  const size_t step = std::bit_floor(bytes) / 4;
-  return (bytes + step - 1) / step * step;
-}
-
 std::align_val_t alignmentFor(size_t capacity) {
   return std::align_val_t{capacity >= kHugePage ? kHugePage : kCacheLine};
 }
@@ -78,10 +71,16 @@ class BlockPool {
 
 }  // namespace
 
+size_t recycledCapacity(size_t bytes) {
+  if (bytes < kSmallestPooled) return bytes;
+  const size_t step = std::bit_floor(bytes) / 4;
+  return (bytes + step - 1) / step * step;
+}
+
 std::shared_ptr<void> allocateRecycled(size_t bytes) {
   // Never destroyed: buffers in other static objects may be released after it would be.
   static auto& pool = *new BlockPool;
-  const size_t capacity = capacityFor(bytes);
+  const size_t capacity = recycledCapacity(bytes);
   void* memory = pool.take(capacity);
   ASAN_POISON_MEMORY_REGION(memory, capacity);
   ASAN_UNPOISON_MEMORY_REGION(memory, bytes);

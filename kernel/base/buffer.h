@@ -10,6 +10,9 @@
 
 namespace karat {
 
+// Rounds up to one of four sizes an octave, so that similar requests share blocks and little is wasted.
+size_t recycledCapacity(size_t bytes);
+
 // Aligned to a cache line. Returns to the pool when its last owner lets go.
 std::shared_ptr<void> allocateRecycled(size_t bytes);
 

@@ -31,13 +31,14 @@ std::string readFile(const std::filesystem::path& path, size_t mostBytes) {
 
   std::string bytes;
   auto known = static_cast<size_t>(status.st_size);
-  // Asking for more than is known to be there finds the end, or that a pipe holds more.
-  for (size_t wanted = known + 1; known <= mostBytes; wanted = std::min(2 * known + 4096, mostBytes + 1)) {
+  // Asking for more than is known to be there finds the end, or that a pipe holds more. It also leaves the
+  // spare capacity that a vector parser wants.
+  for (size_t wanted = known + 128; known <= mostBytes; wanted = std::min(2 * known + 4096, mostBytes + 1)) {
     const size_t had = bytes.size();
     bytes.resize(wanted);
     known = had + std::fread(bytes.data() + had, 1, wanted - had, file.get());
     if (std::ferror(file.get())) failWithErrno(ErrorCode::BadInput, path, "read");
-    if (known < wanted) {
+    if (known < wanted && known <= mostBytes) {
       bytes.resize(known);
       return bytes;
     }

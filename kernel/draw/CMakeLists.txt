@@ -1,5 +1,5 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 karat_library(draw
-  SOURCES digest.cpp
+  SOURCES binning.cpp digest.cpp shape_maker.cpp
   PUBLIC karat_base)
 target_include_directories(karat_draw SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

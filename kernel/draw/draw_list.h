@@ -47,6 +47,7 @@ struct Target {
   PixelFormat format = PixelFormat::Rgba8;
 
   PixelRect bounds() const { return {0, 0, static_cast<int32_t>(width), static_cast<int32_t>(height)}; }
+  size_t bytes() const { return size_t{width} * height * bytesPerPixel(format); }
 };
 
 // Clears a target, then draws shapes on it in order.

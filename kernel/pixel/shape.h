@@ -15,20 +15,19 @@ using uint = uint32_t;
 // What `reach` and `girth` mean for each kind.
 const uint kDisc = 0u;           // reach: radius
 const uint kRing = 1u;           // reach: radius of the middle; girth: half the thickness
-const uint kBox = 2u;            // reach, girth: the half sides, without the band
-const uint kRoundedSquare = 3u;  // reach: half side less corner radius; girth: corner radius
-const uint kTriangle = 4u;       // reach: half extent, without the band
-const uint kCapsule = 5u;        // reach: half length; girth: half width
-// A piece of a ring too vast for float32. The origin is on its middle, and the first axis points outward.
-const uint kArc = 6u;  // reach: curvature; girth: half the thickness
+const uint kBox = 2u;            // reach, girth: the half sides
+const uint kCapsule = 3u;        // the same, with ends as round as they can be
+const uint kRoundedSquare = 4u;  // reach: half side; girth: corner radius
+const uint kTriangle = 5u;       // reach: half extent, without the band
+// The part of a shape that crosses the frame, where the whole is too vast for float32. The origin lies on
+// the curve, the first axis points outward, and `reach` is the curvature.
+const uint kVastRing = 6u;  // girth: half the thickness
+const uint kVastEdge = 7u;  // girth: half the length of a straight stretch at the origin
 // Part of a glow stroke, in pixel units. Consecutive segments of one stroke blend once.
-const uint kGlowSegment = 7u;  // reach: half length; girth: the halo's half width
+const uint kGlowSegment = 8u;  // reach: half the length of the path; girth: half the width of the halo
 const uint kKindMask = 15u;
 
-const uint kClipped = 16u;       // a clip cuts it, so its bounds must be tested at each pixel
-const uint kFineRoot = 32u;      // large enough to need a square root at full precision
-const uint kStraightLow = 64u;   // an arc that runs on straight where its second coordinate is negative
-const uint kStraightHigh = 128u; // and one that does where it is positive
+const uint kClipped = 16u;  // a clip cuts it, so its bounds must be tested at each pixel
 
 struct Shape {
   float x;
@@ -44,6 +43,11 @@ struct Shape {
   uint boundsLow;
   uint boundsHigh;
 };
+
+// Culling must never drop a pixel that float32 rounding or a rough root puts just inside a rim. So it grows
+// every size by this factor, and then by this many pixels.
+const float kCullingGrowth = 1.0001f;
+const float kCullingSlack = 0.03125f;
 
 // One pass of a glow stroke, as a function of the distance in pixels from the path.
 struct GlowPass {

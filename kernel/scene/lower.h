@@ -12,6 +12,8 @@ namespace karat {
 inline constexpr uint32_t kMostFrameSide = 16'384;
 inline constexpr uint64_t kMostInstances = 20'000'000;
 inline constexpr uint64_t kMostGlowStrokes = 1'000'000;
+// Overdraw included: some minutes of one core.
+inline constexpr uint64_t kMostShadedPixels = 1'000'000'000'000;
 
 // What a scene will take, known from its sizes alone.
 struct SceneCost {

@@ -1,0 +1,158 @@
+#include "kernel/gpu/device.h"
+
+#include <algorithm>
+
+#include "kernel/gpu/dispatch.h"
+#include "kernel/gpu/shaders.h"
+
+namespace karat {
+namespace {
+
+constexpr size_t kSmallestBuffer = size_t{64} << 10;
+constexpr size_t kMostIdleGpuBytes = size_t{512} << 20;
+// Some drivers allow only 4,096 allocations.
+constexpr size_t kMostIdleBuffers = 256;
+
+}  // namespace
+
+Device::Device(std::shared_ptr<const Instance> instance, const Candidate& candidate)
+    : instance_(std::move(instance)),
+      queueFamily_(candidate.queueFamily),
+      mostBoundBytes_(candidate.device.getProperties().limits.maxStorageBufferRange),
+      memory_(candidate.device.getMemoryProperties()) {
+  const float priority = 1;
+  const vk::DeviceQueueCreateInfo queue{
+      .queueFamilyIndex = queueFamily_, .queueCount = 1, .pQueuePriorities = &priority};
+  device_ = candidate.device.createDevice({.queueCreateInfoCount = 1, .pQueueCreateInfos = &queue});
+  queue_ = device_.getQueue(queueFamily_, 0);
+  const auto floatControls =
+      candidate.device
+          .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceFloatControlsProperties>()
+          .get<vk::PhysicalDeviceFloatControlsProperties>();
+  createPipeline(floatControls.shaderRoundingModeRTEFloat32 != 0);
+}
+
+void Device::createPipeline(bool askForNearestEven) {
+  constexpr auto kStage = vk::ShaderStageFlagBits::eCompute;
+  std::array<vk::DescriptorSetLayoutBinding, kBindingCount> bindings;
+  for (uint32_t i = 0; i < kBindingCount; ++i)
+    bindings[i] = {i, vk::DescriptorType::eStorageBuffer, 1, kStage};
+  descriptorLayout_ =
+      device_.createDescriptorSetLayout({.bindingCount = kBindingCount, .pBindings = bindings.data()});
+
+  const vk::PushConstantRange constants{kStage, 0, sizeof(Dispatch)};
+  pipelineLayout_ = device_.createPipelineLayout({.setLayoutCount = 1,
+                                                  .pSetLayouts = &*descriptorLayout_,
+                                                  .pushConstantRangeCount = 1,
+                                                  .pPushConstantRanges = &constants});
+
+  const std::span<const uint32_t> code = shadeSpirv(askForNearestEven);
+  const auto module = device_.createShaderModule({.codeSize = code.size_bytes(), .pCode = code.data()});
+  pipeline_ = device_.createComputePipeline(
+      nullptr, {.stage = {.stage = kStage, .module = *module, .pName = "main"}, .layout = *pipelineLayout_});
+}
+
+uint32_t Device::memoryTypeFor(Placement placement, uint32_t allowedTypes) const {
+  using Flag = vk::MemoryPropertyFlagBits;
+  // Vulkan promises a type of each of the plain kinds. Reading uncached memory would take longer than
+  // drawing.
+  const vk::MemoryPropertyFlags plain =
+      placement == Placement::Host ? Flag::eHostVisible | Flag::eHostCoherent : Flag::eDeviceLocal;
+  for (const vk::MemoryPropertyFlags wanted :
+       {placement == Placement::Host ? plain | Flag::eHostCached : plain, plain}) {
+    for (uint32_t type = 0; type < memory_.memoryTypeCount; ++type) {
+      if ((allowedTypes >> type & 1) != 0 && (memory_.memoryTypes[type].propertyFlags & wanted) == wanted)
+        return type;
+    }
+  }
+  throw vk::OutOfDeviceMemoryError("no suitable type of memory");
+}
+
+std::unique_ptr<GpuBuffer> Device::createBuffer(Placement placement, size_t capacity) const {
+  using Usage = vk::BufferUsageFlagBits;
+  auto made = std::make_unique<GpuBuffer>(GpuBuffer{placement, capacity});
+  made->buffer = device_.createBuffer(
+      {.size = capacity, .usage = Usage::eStorageBuffer | Usage::eTransferSrc | Usage::eTransferDst});
+  const vk::MemoryRequirements needs = made->buffer.getMemoryRequirements();
+  made->memory = device_.allocateMemory(
+      {.allocationSize = needs.size, .memoryTypeIndex = memoryTypeFor(placement, needs.memoryTypeBits)});
+  made->buffer.bindMemory(*made->memory, 0);
+  if (placement == Placement::Host)
+    made->mapped = static_cast<uint8_t*>(made->memory.mapMemory(0, VK_WHOLE_SIZE));
+  return made;
+}
+
+std::shared_ptr<GpuBuffer> Device::borrowBuffer(Placement placement, size_t bytes) {
+  if (fault_ == GpuFault::OutOfMemory) throw vk::OutOfDeviceMemoryError("vkAllocateMemory");
+  const size_t capacity = recycledCapacity(std::max(bytes, kSmallestBuffer));
+  std::unique_ptr<GpuBuffer> buffer;
+  {
+    const std::lock_guard lock(idleMutex_);
+    const auto found = std::ranges::find_if(idleBuffers_, [&](const auto& idle) {
+      return idle->placement == placement && idle->capacity == capacity;
+    });
+    if (found != idleBuffers_.end()) {
+      buffer = std::move(*found);
+      idleBuffers_.erase(found);
+      idleBytes_ -= capacity;
+    }
+  }
+  if (!buffer) buffer = createBuffer(placement, capacity);
+  return {buffer.release(), [device = shared_from_this()](GpuBuffer* used) {
+            device->giveBack(std::unique_ptr<GpuBuffer>(used));
+          }};
+}
+
+void Device::giveBack(std::unique_ptr<GpuBuffer> buffer) {
+  if (buffer->capacity > kMostIdleGpuBytes) return;
+  const std::lock_guard lock(idleMutex_);
+  idleBytes_ += buffer->capacity;
+  idleBuffers_.push_front(std::move(buffer));
+  while (idleBytes_ > kMostIdleGpuBytes || idleBuffers_.size() > kMostIdleBuffers) {
+    idleBytes_ -= idleBuffers_.back()->capacity;
+    idleBuffers_.pop_back();
+  }
+}
+
+std::unique_ptr<CommandSlot> Device::createSlot() const {
+  auto slot = std::make_unique<CommandSlot>();
+  slot->commandPool = device_.createCommandPool({.queueFamilyIndex = queueFamily_});
+  slot->commands = std::move(
+      device_.allocateCommandBuffers({.commandPool = *slot->commandPool, .commandBufferCount = 1}).front());
+  const vk::DescriptorPoolSize size{vk::DescriptorType::eStorageBuffer, kBindingCount};
+  slot->descriptorPool =
+      device_.createDescriptorPool({.flags = vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet,
+                                    .maxSets = 1,
+                                    .poolSizeCount = 1,
+                                    .pPoolSizes = &size});
+  const vk::DescriptorSetAllocateInfo set{
+      .descriptorPool = *slot->descriptorPool, .descriptorSetCount = 1, .pSetLayouts = &*descriptorLayout_};
+  slot->descriptors = std::move(device_.allocateDescriptorSets(set).front());
+  slot->done = device_.createFence({});
+  return slot;
+}
+
+std::shared_ptr<CommandSlot> Device::borrowSlot() {
+  std::unique_ptr<CommandSlot> slot;
+  {
+    const std::lock_guard lock(idleMutex_);
+    if (!idleSlots_.empty()) {
+      slot = std::move(idleSlots_.back());
+      idleSlots_.pop_back();
+    }
+  }
+  if (!slot) slot = createSlot();
+  return {slot.release(), [device = shared_from_this()](CommandSlot* used) {
+            const std::lock_guard lock(device->idleMutex_);
+            device->idleSlots_.emplace_back(used);
+          }};
+}
+
+void Device::submit(const CommandSlot& slot) {
+  if (fault_ == GpuFault::DeviceLost) throw vk::DeviceLostError("vkQueueSubmit");
+  device_.resetFences(*slot.done);
+  const std::lock_guard lock(queueMutex_);
+  queue_.submit(vk::SubmitInfo{.commandBufferCount = 1, .pCommandBuffers = &*slot.commands}, *slot.done);
+}
+
+}  // namespace karat

@@ -1,0 +1,65 @@
+#include "kernel/gpu/gpu_lane.h"
+
+#include <algorithm>
+
+#include "kernel/cpu/cpu_lane.h"
+#include "kernel/gpu/admission.h"
+#include "kernel/gpu/gpu_renderer.h"
+
+namespace karat {
+namespace {
+
+GpuLane refusal(GpuProbe probe, GpuStatus status, std::string detail) {
+  probe.status = status;
+  probe.detail = std::move(detail);
+  return {std::move(probe), nullptr};
+}
+
+GpuLane admit(const std::shared_ptr<const Instance>& instance, const Candidate& candidate,
+              const GpuOptions& options) {
+  GpuProbe probe = candidate.description;
+  try {
+    const auto device = std::make_shared<Device>(instance, candidate);
+    auto renderer = makeGpuRenderer(device, options.mostBufferBytes);
+    const DrawList list = admissionProbe();
+    Frame drawn = renderer->draw(list);
+    if (options.fault == GpuFault::WrongPixels) drawn.pixels[drawn.pixels.size() / 2] ^= 1;
+    if (!std::ranges::equal(drawn.pixels, CpuLane().draw(list).pixels)) {
+      return refusal(
+          probe, GpuStatus::FailedAdmission,
+          fmt::format("{} drew the admission probe with other pixels than the CPU", probe.deviceName));
+    }
+    device->stageFault(options.fault);
+    probe.status = GpuStatus::Admitted;
+    return {probe, std::move(renderer)};
+  } catch (const std::runtime_error& error) {
+    return refusal(probe, GpuStatus::FailedAdmission,
+                   fmt::format("{} could not draw the admission probe: {}", probe.deviceName, error.what()));
+  }
+}
+
+}  // namespace
+
+GpuLane openGpuLane(const GpuOptions& options) {
+  const PFN_vkGetInstanceProcAddr loader = openVulkanLoader(options.fault);
+  if (!loader) return refusal({}, GpuStatus::NoLoader, "the Vulkan loader, libvulkan.so.1, is not installed");
+  try {
+    const auto instance = std::make_shared<const Instance>(loader, options);
+    std::optional<GpuLane> firstRefusal;
+    for (const Candidate& candidate : instance->candidates()) {
+      const GpuProbe& device = candidate.description;
+      GpuLane lane = device.software && !options.acceptSoftware
+                         ? refusal(device, GpuStatus::NoDevice,
+                                   fmt::format("{} is software, not a GPU", device.deviceName))
+                         : admit(instance, candidate, options);
+      if (lane.renderer) return lane;
+      if (!firstRefusal) firstRefusal = std::move(lane);
+    }
+    if (firstRefusal) return std::move(*firstRefusal);
+    return refusal({}, GpuStatus::NoDevice, "no device offers Vulkan 1.2 compute");
+  } catch (const vk::SystemError& error) {
+    return refusal({}, GpuStatus::NoDevice, fmt::format("Vulkan found no device ({})", error.what()));
+  }
+}
+
+}  // namespace karat

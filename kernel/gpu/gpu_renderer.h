@@ -1,0 +1,10 @@
+// DrawList -> submissions that each fit the device -> Frame.
+#pragma once
+
+#include "kernel/gpu/device.h"
+
+namespace karat {
+
+std::unique_ptr<Renderer> makeGpuRenderer(std::shared_ptr<Device> device, size_t mostBufferBytes);
+
+}  // namespace karat

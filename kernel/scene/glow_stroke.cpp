@@ -1,0 +1,100 @@
+// GlowStroke -> one Shape for each segment, and a ladder of five passes that they share.
+#include "kernel/scene/glow_rungs.h"
+#include "kernel/scene/item.h"
+
+namespace karat {
+namespace {
+
+constexpr double kDefaultCoreWidth = 2;
+// In the frame's pixels. Its halo is twice as wide as the largest frame.
+constexpr double kMostCoreWidth = 2048;
+constexpr double kLightDeepening = 0.30;
+constexpr double kLightAlphaGain = 2.2;
+
+struct PassOutline {
+  double trueHalfWidth;
+  double halfWidth;  // after widening to the band
+  double aa;
+
+  double rim() const { return halfWidth + aa; }
+};
+
+PassOutline outlineOf(int pass, double coreWidth) {
+  const bool core = pass == kGlowPassCount - 1;
+  // A fading pass is a stroke of half its width, inside a band as wide as that stroke.
+  const double half = kRungs[pass].widthMultiplier * coreWidth * (core ? 0.5 : 0.25);
+  return {half, std::max(half, kDefaultAa), core ? kDefaultAa : std::max(half, kDefaultAa)};
+}
+
+GlowLadder ladderFor(double coreWidth, double pathLength, uint32_t rgba, bool onLight) {
+  GlowLadder ladder;
+  for (int i = 0; i < kGlowPassCount; ++i) {
+    const Rung& rung = kRungs[i];
+    const PassOutline outline = outlineOf(i, coreWidth);
+    const auto channel = [&](int shift) {
+      const double ink = rgba >> shift & 0xff;
+      const double deepening = kLightDeepening * (i == kGlowPassCount - 1 ? 2 : 1);
+      return static_cast<float>(onLight ? ink * (1 - deepening) : ink + (255 - ink) * rung.white);
+    };
+    const double alpha = (onLight ? std::min(rung.alpha * kLightAlphaGain, 1.0) : rung.alpha) *
+                         (rgba & 0xff) / 255 *
+                         roundStrokeThinning(pathLength, outline.trueHalfWidth, outline.halfWidth);
+    ladder.passes[i] = {static_cast<float>(outline.rim()),
+                        static_cast<float>(0.5 / outline.aa),
+                        static_cast<float>(withoutDust(alpha)),
+                        channel(24),
+                        channel(16),
+                        channel(8)};
+  }
+  return ladder;
+}
+
+Point pointOf(const v1::GlowStroke& stroke, size_t index) {
+  const double* point = stroke.points().data() + 2 * std::min<size_t>(index, stroke.points_size() / 2 - 1);
+  return {point[0], point[1]};
+}
+
+double pathLengthOf(const v1::GlowStroke& stroke) {
+  double length = 0;
+  for (int i = 1; i < stroke.points_size() / 2; ++i)
+    length += lengthOf(pointOf(stroke, i) - pointOf(stroke, i - 1));
+  return length;
+}
+
+}  // namespace
+
+uint32_t countShapes(const v1::GlowStroke& stroke) {
+  const uint32_t points = countGroups("points", stroke.points(), 2, "point");
+  return points > 1 ? points - 1 : points;
+}
+
+void lowerItem(const v1::GlowStroke& stroke, const ItemJob& job, GlowLadder* ladders, uint32_t ladder) {
+  if (stroke.ground() != v1::GlowStroke::DARK && stroke.ground() != v1::GlowStroke::LIGHT) {
+    fail(ErrorCode::BadInput, "ground: is required; say whether the stroke lies on DARK or LIGHT ground");
+  }
+  if (stroke.color().empty()) fail(ErrorCode::BadInput, "color: is required");
+  const uint32_t rgba = job.palette.colour("color", stroke.color());
+  const double scale = job.maker.scale();
+  const double coreWidth =
+      checkedSize("width", stroke.has_width() ? stroke.width() : kDefaultCoreWidth, kMostCoreWidth / scale) *
+      scale;
+
+  // The job that writes the ladder measures the whole path.
+  const bool first = job.instances.begin == 0;
+  const auto numbers = static_cast<size_t>(stroke.points_size());
+  checkCoordinates("points", stroke.points().data(), size_t{2} * job.instances.begin,
+                   first ? numbers : std::min(size_t{2} * job.instances.end + 2, numbers));
+  if (first) {
+    ladders[ladder] =
+        ladderFor(coreWidth, pathLengthOf(stroke) * scale, rgba, stroke.ground() == v1::GlowStroke::LIGHT);
+  }
+
+  const double rim = outlineOf(0, coreWidth).rim();
+  const bool visible = coreWidth > 0 && (rgba & 0xff) != 0;
+  for (uint32_t i = job.instances.begin; i < job.instances.end; ++i) {
+    job.shapes[i] =
+        visible ? job.maker.glowSegment(pointOf(stroke, i), pointOf(stroke, i + 1), rim, ladder) : Shape{};
+  }
+}
+
+}  // namespace karat
