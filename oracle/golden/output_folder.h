@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <fstream>
 #include <mutex>
 #include <set>
 #include <string>
@@ -33,11 +34,15 @@ class OutputFolder {
   std::filesystem::path path_;
   FolderLock lock_;
   std::mutex mutex_;
+  std::ofstream list_;
   std::set<std::string> written_;
 };
 
 // Whether a check has written there.
 bool isOutputFolder(const std::filesystem::path& path);
+
+// Refuses a golden folder that the next check would empty.
+void requireGoldensApartFromOutput(const std::filesystem::path& goldens, const std::filesystem::path& out);
 
 v1::RunResult readRunResult(const std::filesystem::path& out);
 
