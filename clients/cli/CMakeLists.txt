@@ -1,12 +1,16 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(karat EXCLUDE_FROM_ALL
+  approve_command.cpp
   arguments.cpp
   bench_command.cpp
+  check_command.cpp
   command.cpp
   convert_command.cpp
   info_command.cpp
+  init_command.cpp
   main.cpp
+  merge_command.cpp
   render_command.cpp
   scan_command.cpp
   scan_text.cpp
@@ -18,6 +22,7 @@ target_link_libraries(karat PRIVATE
   CLI11::CLI11
   karat_client
   karat_grpc
+  karat_matrix
   karat_message
 )
 # CLI11 takes the optimiser many seconds, and runs once.

@@ -3,10 +3,14 @@
 #include <map>
 #include <new>
 
+#include "clients/cli/approve_command.h"
 #include "clients/cli/bench_command.h"
+#include "clients/cli/check_command.h"
 #include "clients/cli/command.h"
 #include "clients/cli/convert_command.h"
 #include "clients/cli/info_command.h"
+#include "clients/cli/init_command.h"
+#include "clients/cli/merge_command.h"
 #include "clients/cli/render_command.h"
 #include "clients/cli/scan_command.h"
 #include "clients/cli/serve_command.h"
@@ -29,6 +33,11 @@ using enum SharedOptions::Which;
 const std::initializer_list<CommandEntry> kCommands = {
     {"render", "Draw a scene into a picture file", makeRenderCommand, kLane | kThreads | kServer | kJson},
     {"scan", "Say what a picture looks like, in numbers", makeScanCommand, kThreads | kServer | kJson},
+    {"check", "Check scenes and pictures against their goldens", makeCheckCommand,
+     kLane | kThreads | kServer | kJson},
+    {"approve", "Make a check's pictures the goldens", makeApproveCommand, kThreads | kJson},
+    {"merge", "Join the outputs of a check's shards", makeMergeCommand, kJson},
+    {"init", "Write a starter matrix, scene and CI job", makeInitCommand, 0},
     {"serve", "Serve the gRPC API", makeServeCommand, kLane | kThreads},
     {"convert", "Check a scene, and write it as JSON or binary", makeConvertCommand, kThreads | kServer},
     {"bench", "Time the drawing of a scene", makeBenchCommand, kLane | kThreads | kServer | kJson},

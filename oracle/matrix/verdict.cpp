@@ -1,0 +1,93 @@
+#include "oracle/matrix/verdict.h"
+
+#include <algorithm>
+
+#include "kernel/base/error.h"
+#include "kernel/image/encode.h"
+#include "oracle/compare/compare.h"
+#include "oracle/matrix/blame.h"
+#include "oracle/scan/scan.h"
+
+namespace karat {
+namespace {
+
+using v1::CaseResult;
+
+// A PNG is kept as it is, with its depth and profile.
+std::string actualAsPng(Subject& subject) {
+  if (subject.file.starts_with("\x89PNG")) return subject.file;
+  std::string png = encodePng(subject.pixels());
+  if (!subject.scene && subject.hasGolden() &&
+      !compareImages(ImageSource::bytes(png, "its PNG"), subject.actual()).report.pass()) {
+    fail(ErrorCode::BadInput,
+         "{}: a golden is a PNG, and Karat cannot make one with this picture's depth or colour profile; save "
+         "it as PNG, or use karat compare",
+         subject.actual().name);
+  }
+  return png;
+}
+
+void compareWithGolden(const Subject& subject, CaseResult& result) {
+  if (!subject.golden.exists()) {
+    return addFailure(result, CaseResult::MISSING_GOLDEN,
+                      fmt::format("There is no golden at {}.", subject.golden.state.path()));
+  }
+  if (!result.digest().empty() && result.digest() == subject.goldenContent.digest) return;
+
+  *result.mutable_comparison() =
+      compareImages(subject.expected(), subject.actual(), subject.rules().compare()).report;
+  if (result.comparison().pass()) return;
+  addFailure(result, CaseResult::DIFFERENT, summarise(result.comparison()));
+  const uint32_t approvedAt = subject.goldenContent.label.pixelRevision;
+  if (subject.scene && approvedAt != 0 && approvedAt != result.pixel_revision()) {
+    result.add_messages(
+        fmt::format("The golden is from pixel revision {} and this picture from revision {}, so the cause "
+                    "may be Karat's release.",
+                    approvedAt, result.pixel_revision()));
+  }
+}
+
+void storeEvidence(Subject& subject, std::string_view laneSuffix, OutputFolder& out, CaseResult& result) {
+  const std::string png = actualAsPng(subject);
+  if (!subject.scene)
+    result.set_digest(digestImage(*openImage(ImageSource::bytes(png, subject.actual().name))));
+  *result.mutable_scan() = scan(subject.pixels(), {}, subject.sceneBackground);
+  result.set_blank(isBlank(result.scan(), uint64_t{result.width()} * result.height()));
+  result.set_actual_picture(storePicture(out, fmt::format("actual{}", laneSuffix), result.name(), png));
+  if (!subject.golden.exists()) return;
+
+  result.set_expected_picture(storePicture(out, "expected", result.name(), subject.golden.bytes));
+  if (!result.has_comparison() || result.comparison().pass()) return;
+  const Comparison comparison =
+      compareImages(subject.expected(), subject.actual(), subject.rules().compare(), DiffPicture::Png);
+  result.set_diff_picture(
+      storePicture(out, fmt::format("diff{}", laneSuffix), result.name(), comparison.diffPng));
+  if (subject.scene) assignBlame(*subject.scene, subject.planned.view, result);
+}
+
+}  // namespace
+
+void addFailure(CaseResult& result, CaseResult::Status status, const std::string& message) {
+  result.set_status(std::max(result.status(), status));
+  result.add_messages(message);
+}
+
+std::string storePicture(OutputFolder& out, std::string_view kind, const std::string& name,
+                         std::string_view png) {
+  std::string path = fmt::format("{}/{}/{}.png", kPicturesFolder, kind, name);
+  out.write(path, png);
+  return path;
+}
+
+void passVerdict(Subject& subject, std::string_view laneSuffix, OutputFolder& out, CaseResult& result) {
+  result.set_status(CaseResult::PASSED);
+  if (const Expectations expectations = subject.expectations(); expectations.scanCount() > 0) {
+    for (const std::string& failure : expectations.judge(subject.pixels(), subject.sceneBackground)) {
+      addFailure(result, CaseResult::FAILED_EXPECTATION, failure);
+    }
+  }
+  if (subject.hasGolden()) compareWithGolden(subject, result);
+  if (result.status() != CaseResult::PASSED) storeEvidence(subject, laneSuffix, out, result);
+}
+
+}  // namespace karat
