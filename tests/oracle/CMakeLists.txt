@@ -1,1 +1,3 @@
 add_subdirectory(scan)
+add_subdirectory(golden)
+add_subdirectory(matrix)

@@ -1,0 +1,1 @@
+karat_test(golden SOURCES no_lost_golden_test.cpp output_folder_test.cpp LIBRARIES karat_test_project)
