@@ -12,6 +12,7 @@ add_executable(karat EXCLUDE_FROM_ALL
   main.cpp
   merge_command.cpp
   render_command.cpp
+  review_command.cpp
   scan_command.cpp
   scan_text.cpp
   scene_arguments.cpp
@@ -24,6 +25,7 @@ target_link_libraries(karat PRIVATE
   karat_grpc
   karat_matrix
   karat_message
+  karat_report
 )
 # CLI11 takes the optimiser many seconds, and runs once.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -12,6 +12,7 @@
 #include "clients/cli/init_command.h"
 #include "clients/cli/merge_command.h"
 #include "clients/cli/render_command.h"
+#include "clients/cli/review_command.h"
 #include "clients/cli/scan_command.h"
 #include "clients/cli/serve_command.h"
 #include "clients/cli/terminal.h"
@@ -35,6 +36,7 @@ const std::initializer_list<CommandEntry> kCommands = {
     {"scan", "Say what a picture looks like, in numbers", makeScanCommand, kThreads | kServer | kJson},
     {"check", "Check scenes and pictures against their goldens", makeCheckCommand,
      kLane | kThreads | kServer | kJson},
+    {"review", "Look at a check's pictures in a browser, and approve them", makeReviewCommand, kThreads},
     {"approve", "Make a check's pictures the goldens", makeApproveCommand, kThreads | kJson},
     {"merge", "Join the outputs of a check's shards", makeMergeCommand, kJson},
     {"init", "Write a starter matrix, scene and CI job", makeInitCommand, 0},
