@@ -1,3 +1,6 @@
 add_subdirectory(base)
 add_subdirectory(colour)
 add_subdirectory(message)
+add_subdirectory(draw)
+add_subdirectory(lanes)
+add_subdirectory(scene)

@@ -1,0 +1,44 @@
+// Other renderers, drawing the same scenes. They are given every advantage that is cheap to give: colours are
+// parsed beforehand, their picture is reused, and it stays premultiplied.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "karat/v1/scene.pb.h"
+
+namespace karat::bench {
+
+// One call to a peer. It borrows its points from the scene.
+struct PeerCall {
+  enum class Kind { Disc, Ring, RoundStroke, ButtStroke };
+
+  Kind kind;
+  uint32_t rgba;
+  std::span<const double> points;  // x, y pairs
+  double radius = 0;
+  double width = 0;
+};
+
+struct PeerScene {
+  // Refuses the features that no benchmark scene uses.
+  explicit PeerScene(const v1::Scene& scene);
+
+  int width;
+  int height;
+  uint32_t background;
+  std::vector<PeerCall> calls;
+};
+
+class Peer {
+ public:
+  virtual ~Peer() = default;
+  // Clears, draws and flushes.
+  virtual void draw() = 0;
+};
+
+std::unique_ptr<Peer> makeCairoPeer(const PeerScene& scene);
+std::unique_ptr<Peer> makeBlend2dPeer(const PeerScene& scene, int threads);
+
+}  // namespace karat::bench

@@ -1,0 +1,146 @@
+// render_bench [benchmark flags] [SCENE...]: a parsed scene -> pixels in host memory, on each lane and peer.
+//
+// Without scenes it draws the five workloads, and the sample scenes if KARAT_TEST_DATA is set. Cases are named
+// scene/renderer/threads. It ends with a Markdown table of the medians.
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <deque>
+#include <map>
+#include <set>
+
+#include "kernel/base/parallel.h"
+#include "kernel/base/simd.h"
+#include "kernel/cpu/cpu_lane.h"
+#include "kernel/gpu/gpu_lane.h"
+#include "kernel/message/read.h"
+#include "kernel/scene/lower.h"
+#include "tests/bench/render/peer.h"
+#include "tests/support/scenes.h"
+
+namespace karat::bench {
+namespace {
+
+struct Subject {
+  std::string name;
+  v1::Scene scene;
+  PeerScene forPeers{scene};
+};
+
+std::deque<Subject> loadSubjects(std::vector<std::filesystem::path> files) {
+  std::deque<Subject> subjects;
+  if (files.empty()) {
+    for (const std::string& name : test::workloadNames()) subjects.emplace_back(name, test::workload(name, 1));
+    if (const char* data = std::getenv("KARAT_TEST_DATA")) {
+      for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::path(data) / "scenes")) {
+        if (isMessageFile(entry.path())) files.push_back(entry.path());
+      }
+    }
+  }
+  for (const std::filesystem::path& file : files) subjects.emplace_back(file.stem(), loadScene(file));
+  return subjects;
+}
+
+template <typename Run>
+void addCase(const Subject& subject, const std::string& renderer, int threads, Run run) {
+  benchmark::RegisterBenchmark(fmt::format("{}/{}/{}", subject.name, renderer, threads).c_str(), run)
+      ->Unit(benchmark::kMillisecond)
+      ->UseRealTime();
+}
+
+void addLane(const Subject& subject, const std::string& name, Renderer& lane, Workers& workers) {
+  addCase(subject, name, workers.count(), [&subject, &lane, &workers](benchmark::State& state) {
+    workers.run([&] {
+      const auto draw = [&] { benchmark::DoNotOptimize(lane.draw(lower(subject.scene, {}))); };
+      draw();
+      while (state.KeepRunning()) draw();
+    });
+  });
+}
+
+template <typename Make>
+void addPeer(const Subject& subject, const std::string& name, int threads, Make make) {
+  addCase(subject, name, threads, [make](benchmark::State& state) {
+    const std::unique_ptr<Peer> peer = make();
+    peer->draw();
+    while (state.KeepRunning()) peer->draw();
+  });
+}
+
+class MedianTable final : public benchmark::ConsoleReporter {
+ public:
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      if (run.aggregate_name != "median") continue;
+      const std::string& name = run.run_name.function_name;
+      const size_t slash = name.find('/');
+      columns_.insert(name.substr(slash + 1));
+      medians_[name.substr(0, slash)][name.substr(slash + 1)] = run.GetAdjustedRealTime();
+    }
+  }
+
+  void Finalize() override {
+    fmt::print("\n| ms per frame |");
+    for (const std::string& column : columns_) fmt::print(" {} |", column);
+    fmt::print("\n|");
+    for (size_t i = 0; i <= columns_.size(); ++i) fmt::print("---|");
+    for (auto& [scene, times] : medians_) {
+      fmt::print("\n| {} |", scene);
+      for (const std::string& column : columns_) {
+        fmt::print(" {:.3g}", times[column]);
+        const auto peer = times.find("blend2d" + column.substr(column.find('/')));
+        if (column.starts_with("cpu/") && peer != times.end()) fmt::print(" ({:.1f}x)", peer->second / times[column]);
+        fmt::print(" |");
+      }
+    }
+    fmt::print("\n");
+  }
+
+ private:
+  std::set<std::string> columns_;
+  std::map<std::string, std::map<std::string, double>> medians_;
+};
+
+void runAll(const std::vector<std::filesystem::path>& files) {
+  if (const char* cap = std::getenv("KARAT_SIMD")) capInstructionSet(cap);
+  benchmark::AddCustomContext("instruction set", currentInstructionSet());
+  const GpuLane gpu = openGpuLane({});
+  benchmark::AddCustomContext("gpu", gpu.renderer ? gpu.probe.deviceName : "none: " + gpu.probe.detail);
+
+  CpuLane cpu;
+  std::deque<Workers> teams;
+  for (const int threads : std::set{1, std::min(2, threadCount()), threadCount()}) teams.emplace_back(threads);
+  const std::deque<Subject> subjects = loadSubjects(files);
+  for (const Subject& subject : subjects) {
+    addPeer(subject, "cairo", 1, [&] { return makeCairoPeer(subject.forPeers); });
+    for (Workers& workers : teams) {
+      addLane(subject, "cpu", cpu, workers);
+#ifdef KARAT_HAS_BLEND2D
+      addPeer(subject, "blend2d", workers.count(), [&] { return makeBlend2dPeer(subject.forPeers, workers.count()); });
+#endif
+    }
+    if (gpu.renderer) addLane(subject, "gpu", *gpu.renderer, teams.back());
+  }
+  MedianTable table;
+  benchmark::RunSpecifiedBenchmarks(&table);
+}
+
+}  // namespace
+}  // namespace karat::bench
+
+int main(int argc, char** argv) try {
+  // Interleaving spreads a shared machine's slow spells over all cases alike. Later flags override these.
+  std::array<std::string, 3> defaults{"--benchmark_repetitions=5", "--benchmark_min_time=0.1",
+                                      "--benchmark_enable_random_interleaving=true"};
+  std::vector<char*> arguments{argv[0]};
+  for (std::string& flag : defaults) arguments.push_back(flag.data());
+  arguments.insert(arguments.end(), argv + 1, argv + argc);
+  argc = static_cast<int>(arguments.size());
+  benchmark::Initialize(&argc, arguments.data());
+  karat::bench::runAll({arguments.begin() + 1, arguments.begin() + argc});
+  return 0;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "{}\n", error.what());
+  return 2;
+}

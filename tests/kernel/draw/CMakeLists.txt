@@ -1,0 +1,1 @@
+karat_test(draw SOURCES digest_test.cpp LIBRARIES karat_draw)

@@ -1,0 +1,91 @@
+// The promise: one scene, one digest, whatever draws it.
+#include <cmath>
+#include <set>
+
+#include "kernel/base/parallel.h"
+#include "kernel/base/simd.h"
+#include "kernel/cpu/cpu_lane.h"
+#include "kernel/draw/digest.h"
+#include "kernel/message/read.h"
+#include "kernel/scene/lower.h"
+#include "tests/kernel/lanes/gpu_fixture.h"
+#include "tests/support/files.h"
+#include "tests/support/scenes.h"
+
+namespace karat::test {
+namespace {
+
+class Parity : public GpuFixture {
+ protected:
+  void SetUp() override { gpu_ = open(options()); }
+  void TearDown() override {
+    gpu_.reset();
+    GpuFixture::TearDown();
+  }
+
+  std::string expectOneDigest(const v1::Scene& scene, const v1::View& view = {}) {
+    std::string onGpu = digest(gpu_->draw(lower(scene, view)).view());
+    for (const std::string& instructionSet : availableInstructionSets()) {
+      capInstructionSet(instructionSet);
+      for (Workers& workers : workers_) {
+        workers.run([&] {
+          EXPECT_EQ(digest(drawOnCpu(scene, view).view()), onGpu) << instructionSet << ", threads: " << workers.count();
+        });
+      }
+    }
+    capInstructionSet("");
+    return onGpu;
+  }
+
+ private:
+  std::unique_ptr<Renderer> gpu_;
+  std::array<Workers, 3> workers_{Workers(1), Workers(2), Workers(7)};
+};
+
+TEST_F(Parity, HoldsForRandomScenes) {
+  std::set<std::string> digests;
+  for (uint64_t seed = 0; seed < 300; ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    v1::View view;
+    view.set_scale(seed % 10 == 0 ? 4.3 : 1);
+    digests.insert(expectOneDigest(randomScene(seed), view));
+  }
+  EXPECT_GT(digests.size(), 290U);
+}
+
+TEST_F(Parity, HoldsForTheEdgesOfVastShapes) {
+  Dice dice(3);
+  for (int i = 0; i < 200; ++i) {
+    const v1::Scene scene = largeShapeScene(dice, std::pow(10, dice.between(3, 9)), dice.pick({0.0, 0.01, 0.75, 900.0}));
+    SCOPED_TRACE(scene.ShortDebugString());
+    expectOneDigest(scene);
+  }
+}
+
+TEST_F(Parity, HoldsForTheSampleScenes) {
+  KARAT_SKIP_WITHOUT_DATA();
+  int scenes = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(dataFolder() / "scenes")) {
+    if (!isMessageFile(entry.path())) continue;
+    SCOPED_TRACE(entry.path());
+    fmt::print("{} {}\n", expectOneDigest(loadScene(entry.path())), entry.path().filename().string());
+    ++scenes;
+  }
+  EXPECT_GT(scenes, 0);
+}
+
+class WorkloadParity : public Parity, public testing::WithParamInterface<std::string> {};
+
+TEST_P(WorkloadParity, Holds) { expectOneDigest(workload(GetParam(), 1)); }
+
+INSTANTIATE_TEST_SUITE_P(All, WorkloadParity, testing::ValuesIn(workloadNames()), [](const auto& test) { return test.param; });
+
+TEST(CpuLane, GivesTheSamePixelsARegionAtATime) {
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    const DrawList list = lower(randomScene(seed), {});
+    EXPECT_EQ(digest(CpuLane(20).draw(list).view()), digest(CpuLane().draw(list).view())) << "seed " << seed;
+  }
+}
+
+}  // namespace
+}  // namespace karat::test
