@@ -45,7 +45,8 @@ Binding Batch::upload(std::span<const std::byte> bytes) {
 void Batch::bind(const std::array<Binding, kBindingCount>& bindings) {
   std::array<vk::DescriptorBufferInfo, kBindingCount> ranges;
   for (uint32_t i = 0; i < kBindingCount; ++i) {
-    ranges[i] = {*held_.emplace_back(bindings[i].buffer)->buffer, 0, bindings[i].bytes};
+    ranges[i] =
+        vk::DescriptorBufferInfo{*held_.emplace_back(bindings[i].buffer)->buffer, 0, bindings[i].bytes};
   }
   // A write that is longer than its binding runs on into the following ones.
   device_.handle().updateDescriptorSets(

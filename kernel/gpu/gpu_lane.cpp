@@ -1,6 +1,7 @@
 #include "kernel/gpu/gpu_lane.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "kernel/cpu/cpu_lane.h"
 #include "kernel/gpu/admission.h"

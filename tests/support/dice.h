@@ -1,4 +1,5 @@
-// Seeded random numbers that are the same with every standard library, which <random>'s distributions are not.
+// Seeded random numbers that are the same with every standard library, which <random>'s distributions are
+// not.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +12,9 @@ class Dice {
  public:
   explicit Dice(uint64_t seed) : engine_(seed) {}
 
-  double between(double low, double high) { return low + (high - low) * (static_cast<double>(engine_() >> 11) * 0x1p-53); }
+  double between(double low, double high) {
+    return low + (high - low) * (static_cast<double>(engine_() >> 11) * 0x1p-53);
+  }
   uint32_t below(uint32_t count) { return static_cast<uint32_t>(engine_() % count); }
   bool oneIn(uint32_t count) { return below(count) == 0; }
   uint32_t word() { return static_cast<uint32_t>(engine_()); }

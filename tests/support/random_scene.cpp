@@ -47,7 +47,8 @@ class SceneDice : Dice {
       const int last = points.size() - 2;
       const double step = last >= 0 && oneIn(4) ? pick({0.0, 1.0, 6.0}) : -1;
       points.Add(step < 0 ? coordinate(scene_.width()) : points[last] + between(-step, step));
-      points.Add(step < 0 ? coordinate(scene_.height()) : points[last + 1] + (oneIn(3) ? 0 : between(-step, step)));
+      points.Add(step < 0 ? coordinate(scene_.height())
+                          : points[last + 1] + (oneIn(3) ? 0 : between(-step, step)));
     }
   }
 
@@ -95,7 +96,8 @@ class SceneDice : Dice {
       quads.set_shape(static_cast<v1::Quads::Shape>(below(v1::Quads::Shape_ARRAYSIZE)));
       addPoints(*quads.mutable_centers(), count);
       addSizes(*quads.mutable_radius(), count);
-      for (const double radius : quads.radius()) quads.add_inner(radius * pick({0.0, 1.0, between(0, 1), between(0, 1)}));
+      for (const double radius : quads.radius())
+        quads.add_inner(radius * pick({0.0, 1.0, between(0, 1), between(0, 1)}));
       rollStyle(quads, count);
     }
   }
@@ -114,13 +116,13 @@ v1::Scene largeShapeScene(Dice& dice, double size, double aa) {
   const double x = dice.between(20, 140);
   const double y = dice.between(20, 100);
   const auto quad = [&](const char* shape, double offsetX, double offsetY, double inner) {
-    return fmt::format(R"("quads": {{"shape": "{}", "centers": [{}, {}], "radius": [{}], "inner": [{}])", shape,
-                       x - offsetX, y - offsetY, size, inner);
+    return fmt::format(R"("quads": {{"shape": "{}", "centers": [{}, {}], "radius": [{}], "inner": [{}])",
+                       shape, x - offsetX, y - offsetY, size, inner);
   };
   const auto line = [&](double back, double ahead, double width, double aside) {
-    return fmt::format(R"("lines": {{"cap": "{}", "points": [{}, {}, {}, {}], "width": [{}])", dice.pick({"ROUND", "BUTT"}),
-                       x - back * c - aside * s, y - back * s + aside * c, x + ahead * c - aside * s,
-                       y + ahead * s + aside * c, width);
+    return fmt::format(R"("lines": {{"cap": "{}", "points": [{}, {}, {}, {}], "width": [{}])",
+                       dice.pick({"ROUND", "BUTT"}), x - back * c - aside * s, y - back * s + aside * c,
+                       x + ahead * c - aside * s, y + ahead * s + aside * c, width);
   };
   const double share = dice.pick({0.0, 1.0, dice.between(0, 1)});
   const double side = dice.pick({-1.0, 1.0});
@@ -130,7 +132,8 @@ v1::Scene largeShapeScene(Dice& dice, double size, double aa) {
   const std::string item = dice.pick({
       quad("CIRCLE", size * c, size * s, 0),
       quad("RING", rim * c, rim * s, hole),
-      quad("SQUARE", std::copysign(size - corner, c) + corner * c, std::copysign(size - corner, s) + corner * s, corner),
+      quad("SQUARE", std::copysign(size - corner, c) + corner * c,
+           std::copysign(size - corner, s) + corner * s, corner),
       quad("SQUARE", side * size, share * (size - corner), corner),
       quad("DIAMOND", side * share * size, (1 - share) * size, 0),
       quad("TRIANGLE", side * share * size, (2 * share - 1) * size, 0),

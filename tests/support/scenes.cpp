@@ -15,8 +15,9 @@ v1::Scene sceneFromJson(std::string json) {
 }
 
 v1::Scene sceneOf(uint32_t width, uint32_t height, const std::string& background, const std::string& items) {
-  return sceneFromJson(fmt::format(R"({{"width": {}, "height": {}, "background": "{}", "layers": [{{"items": [{}]}}]}})",
-                                   width, height, background, items));
+  return sceneFromJson(
+      fmt::format(R"({{"width": {}, "height": {}, "background": "{}", "layers": [{{"items": [{}]}}]}})",
+                  width, height, background, items));
 }
 
 Frame drawOnCpu(const v1::Scene& scene, const v1::View& view) { return CpuLane().draw(lower(scene, view)); }

@@ -88,10 +88,15 @@ class WorkloadBuilder {
 std::vector<std::string> workloadNames() { return {"thumb", "graph", "glow", "scatter", "blobs"}; }
 
 v1::Scene workload(const std::string& name, uint64_t seed) {
-  if (name == "thumb") return WorkloadBuilder(seed, 256, 256).lines(300, {10, 80}, {1, 2}, 160).circles(200, {2, 6}, 230).build();
+  if (name == "thumb")
+    return WorkloadBuilder(seed, 256, 256)
+        .lines(300, {10, 80}, {1, 2}, 160)
+        .circles(200, {2, 6}, 230)
+        .build();
   if (name == "blobs") return WorkloadBuilder(seed, 3840, 2160).circles(2'000, {20, 200}, 128).build();
   WorkloadBuilder fullHd(seed, 1920, 1080);
-  if (name == "graph") return fullHd.lines(20'000, {20, 200}, {1, 2.5}, 120).circles(10'000, {2, 8}, 230).build();
+  if (name == "graph")
+    return fullHd.lines(20'000, {20, 200}, {1, 2.5}, 120).circles(10'000, {2, 8}, 230).build();
   if (name == "glow") return fullHd.glowStrokes(500, {100, 600}).build();
   if (name == "scatter") return fullHd.circles(1'000'000, {1, 3}, 100).build();
   fail(ErrorCode::BadInput, "there is no workload named {}", name);

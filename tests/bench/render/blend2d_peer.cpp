@@ -11,7 +11,8 @@ BLRgba32 blend2dColour(uint32_t rgba) { return BLRgba32(std::rotr(rgba, 8)); }
 
 class Blend2dPeer final : public Peer {
  public:
-  Blend2dPeer(const PeerScene& scene, int threads) : scene_(scene), image_(scene.width, scene.height, BL_FORMAT_PRGB32) {
+  Blend2dPeer(const PeerScene& scene, int threads)
+      : scene_(scene), image_(scene.width, scene.height, BL_FORMAT_PRGB32) {
     BLContextCreateInfo options{};
     // The count includes the caller; 0 is the synchronous mode, which is the faster on one thread.
     options.thread_count = threads > 1 ? threads : 0;

@@ -11,7 +11,8 @@ class CairoPeer final : public Peer {
  public:
   explicit CairoPeer(const PeerScene& scene)
       : scene_(scene),
-        surface_(cairo_image_surface_create(CAIRO_FORMAT_ARGB32, scene.width, scene.height), cairo_surface_destroy),
+        surface_(cairo_image_surface_create(CAIRO_FORMAT_ARGB32, scene.width, scene.height),
+                 cairo_surface_destroy),
         context_(cairo_create(surface_.get()), cairo_destroy) {}
 
   void draw() override {
@@ -28,7 +29,8 @@ class CairoPeer final : public Peer {
       if (call.kind == Disc || call.kind == Ring) {
         cairo_arc(cairo, call.points[0], call.points[1], call.radius, 0, 2 * std::numbers::pi);
       } else {
-        for (size_t i = 0; i < call.points.size(); i += 2) cairo_line_to(cairo, call.points[i], call.points[i + 1]);
+        for (size_t i = 0; i < call.points.size(); i += 2)
+          cairo_line_to(cairo, call.points[i], call.points[i + 1]);
       }
       if (call.kind == Disc) {
         cairo_fill(cairo);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernel/scene/colour.h"
 #include "kernel/base/error.h"
+#include "kernel/scene/colour.h"
 #include "kernel/scene/glow_rungs.h"
 
 namespace karat::bench {
@@ -19,24 +19,32 @@ auto at(const Values& column, int instance) {
 
 template <typename Batch>
 uint32_t rgbaAt(const Batch& batch, int instance) {
-  return batch.color().empty() ? at(batch.rgba(), instance) : parseCssColour(at(batch.color(), instance)).value();
+  return batch.color().empty() ? at(batch.rgba(), instance)
+                               : parseCssColour(at(batch.color(), instance)).value();
 }
 
 void addCalls(const v1::Lines& lines, std::vector<PeerCall>& calls) {
   for (int i = 0; i < lines.points_size() / 4; ++i) {
-    calls.push_back({lines.cap() == v1::Lines::ROUND ? Kind::RoundStroke : Kind::ButtStroke, rgbaAt(lines, i),
-                     {lines.points().data() + 4 * i, 4}, 0, lines.width().empty() ? 1 : at(lines.width(), i)});
+    calls.push_back({lines.cap() == v1::Lines::ROUND ? Kind::RoundStroke : Kind::ButtStroke,
+                     rgbaAt(lines, i),
+                     {lines.points().data() + 4 * i, 4},
+                     0,
+                     lines.width().empty() ? 1 : at(lines.width(), i)});
   }
 }
 
 void addCalls(const v1::Quads& quads, std::vector<PeerCall>& calls) {
   const bool ring = quads.shape() == v1::Quads::RING;
-  if (!ring && quads.shape() != v1::Quads::CIRCLE) fail(ErrorCode::BadInput, "peers draw only circles and rings");
+  if (!ring && quads.shape() != v1::Quads::CIRCLE)
+    fail(ErrorCode::BadInput, "peers draw only circles and rings");
   for (int i = 0; i < quads.centers_size() / 2; ++i) {
     const double radius = at(quads.radius(), i);
     const double thickness = ring ? radius - at(quads.inner(), i) : 0;
-    calls.push_back({ring ? Kind::Ring : Kind::Disc, rgbaAt(quads, i), {quads.centers().data() + 2 * i, 2},
-                     radius - thickness / 2, thickness});
+    calls.push_back({ring ? Kind::Ring : Kind::Disc,
+                     rgbaAt(quads, i),
+                     {quads.centers().data() + 2 * i, 2},
+                     radius - thickness / 2,
+                     thickness});
   }
 }
 
@@ -48,7 +56,11 @@ void addCalls(const v1::GlowStroke& stroke, std::vector<PeerCall>& calls) {
     for (const int shift : {24, 16, 8}) {
       rgba |= static_cast<uint32_t>(std::lround(std::lerp(ink >> shift & 255, 255, rung.white))) << shift;
     }
-    calls.push_back({Kind::RoundStroke, rgba, stroke.points(), 0, stroke.width() * rung.widthMultiplier});
+    calls.push_back({Kind::RoundStroke,
+                     rgba,
+                     {stroke.points().data(), static_cast<size_t>(stroke.points_size())},
+                     0,
+                     stroke.width() * rung.widthMultiplier});
   }
 }
 
@@ -58,7 +70,8 @@ PeerScene::PeerScene(const v1::Scene& scene)
     : width(static_cast<int>(scene.width())),
       height(static_cast<int>(scene.height())),
       background(parseCssColour(scene.background()).value_or(0)) {
-  if (!std::ranges::is_sorted(scene.layers(), {}, &v1::Layer::z)) fail(ErrorCode::BadInput, "peers need layers in order");
+  if (!std::ranges::is_sorted(scene.layers(), {}, &v1::Layer::z))
+    fail(ErrorCode::BadInput, "peers need layers in order");
   for (const v1::Layer& layer : scene.layers()) {
     for (const v1::Item& item : layer.items()) {
       if (layer.has_clip() || item.has_clip()) fail(ErrorCode::BadInput, "peers draw no clips");

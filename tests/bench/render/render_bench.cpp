@@ -1,7 +1,7 @@
 // render_bench [benchmark flags] [SCENE...]: a parsed scene -> pixels in host memory, on each lane and peer.
 //
-// Without scenes it draws the five workloads, and the sample scenes if KARAT_TEST_DATA is set. Cases are named
-// scene/renderer/threads. It ends with a Markdown table of the medians.
+// Without scenes it draws the five workloads, and the sample scenes if KARAT_TEST_DATA is set. Cases are
+// named scene/renderer/threads. It ends with a Markdown table of the medians.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
@@ -31,7 +31,8 @@ struct Subject {
 std::deque<Subject> loadSubjects(std::vector<std::filesystem::path> files) {
   std::deque<Subject> subjects;
   if (files.empty()) {
-    for (const std::string& name : test::workloadNames()) subjects.emplace_back(name, test::workload(name, 1));
+    for (const std::string& name : test::workloadNames())
+      subjects.emplace_back(name, test::workload(name, 1));
     if (const char* data = std::getenv("KARAT_TEST_DATA")) {
       for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::path(data) / "scenes")) {
         if (isMessageFile(entry.path())) files.push_back(entry.path());
@@ -90,7 +91,8 @@ class MedianTable final : public benchmark::ConsoleReporter {
       for (const std::string& column : columns_) {
         fmt::print(" {:.3g}", times[column]);
         const auto peer = times.find("blend2d" + column.substr(column.find('/')));
-        if (column.starts_with("cpu/") && peer != times.end()) fmt::print(" ({:.1f}x)", peer->second / times[column]);
+        if (column.starts_with("cpu/") && peer != times.end())
+          fmt::print(" ({:.1f}x)", peer->second / times[column]);
         fmt::print(" |");
       }
     }
@@ -110,14 +112,16 @@ void runAll(const std::vector<std::filesystem::path>& files) {
 
   CpuLane cpu;
   std::deque<Workers> teams;
-  for (const int threads : std::set{1, std::min(2, threadCount()), threadCount()}) teams.emplace_back(threads);
+  for (const int threads : std::set{1, std::min(2, threadCount()), threadCount()})
+    teams.emplace_back(threads);
   const std::deque<Subject> subjects = loadSubjects(files);
   for (const Subject& subject : subjects) {
     addPeer(subject, "cairo", 1, [&] { return makeCairoPeer(subject.forPeers); });
     for (Workers& workers : teams) {
       addLane(subject, "cpu", cpu, workers);
 #ifdef KARAT_HAS_BLEND2D
-      addPeer(subject, "blend2d", workers.count(), [&] { return makeBlend2dPeer(subject.forPeers, workers.count()); });
+      addPeer(subject, "blend2d", workers.count(),
+              [&] { return makeBlend2dPeer(subject.forPeers, workers.count()); });
 #endif
     }
     if (gpu.renderer) addLane(subject, "gpu", *gpu.renderer, teams.back());

@@ -33,7 +33,8 @@ TEST_F(Gpu, Draws200000TranslucentInstancesInOneTile) {
 }
 
 TEST_F(Gpu, BlendsOnceAGlowStrokeThatSpansDispatchesAndBuffers) {
-  v1::Scene scene = sceneOf(40, 40, "#000", R"({"glowStroke": {"width": 0.5, "color": "#22d3ee80", "ground": "DARK"}})");
+  v1::Scene scene =
+      sceneOf(40, 40, "#000", R"({"glowStroke": {"width": 0.5, "color": "#22d3ee80", "ground": "DARK"}})");
   v1::GlowStroke& stroke = *scene.mutable_layers(0)->mutable_items(0)->mutable_glow_stroke();
   for (int i = 0; i < 20'000; ++i) {
     stroke.add_points(4 + i * 0.0016);
@@ -92,7 +93,8 @@ TEST_F(Gpu, SaysWhyItDidNotOpen) {
 
 TEST_F(Gpu, SaysWhyAFrameFailed) {
   const DrawList list = lower(randomScene(1), {});
-  for (const auto& [fault, words] : {std::pair{GpuFault::DeviceLost, "was lost"}, std::pair{GpuFault::OutOfMemory, "out of memory"}}) {
+  for (const auto& [fault, words] :
+       {std::pair{GpuFault::DeviceLost, "was lost"}, std::pair{GpuFault::OutOfMemory, "out of memory"}}) {
     GpuOptions faulty = options();
     faulty.fault = fault;
     const auto gpu = open(faulty);

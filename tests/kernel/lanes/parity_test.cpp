@@ -29,7 +29,8 @@ class Parity : public GpuFixture {
       capInstructionSet(instructionSet);
       for (Workers& workers : workers_) {
         workers.run([&] {
-          EXPECT_EQ(digest(drawOnCpu(scene, view).view()), onGpu) << instructionSet << ", threads: " << workers.count();
+          EXPECT_EQ(digest(drawOnCpu(scene, view).view()), onGpu)
+              << instructionSet << ", threads: " << workers.count();
         });
       }
     }
@@ -56,7 +57,8 @@ TEST_F(Parity, HoldsForRandomScenes) {
 TEST_F(Parity, HoldsForTheEdgesOfVastShapes) {
   Dice dice(3);
   for (int i = 0; i < 200; ++i) {
-    const v1::Scene scene = largeShapeScene(dice, std::pow(10, dice.between(3, 9)), dice.pick({0.0, 0.01, 0.75, 900.0}));
+    const v1::Scene scene =
+        largeShapeScene(dice, std::pow(10, dice.between(3, 9)), dice.pick({0.0, 0.01, 0.75, 900.0}));
     SCOPED_TRACE(scene.ShortDebugString());
     expectOneDigest(scene);
   }
@@ -78,7 +80,8 @@ class WorkloadParity : public Parity, public testing::WithParamInterface<std::st
 
 TEST_P(WorkloadParity, Holds) { expectOneDigest(workload(GetParam(), 1)); }
 
-INSTANTIATE_TEST_SUITE_P(All, WorkloadParity, testing::ValuesIn(workloadNames()), [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(All, WorkloadParity, testing::ValuesIn(workloadNames()),
+                         [](const auto& test) { return test.param; });
 
 TEST(CpuLane, GivesTheSamePixelsARegionAtATime) {
   for (uint64_t seed = 0; seed < 40; ++seed) {

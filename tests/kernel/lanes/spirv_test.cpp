@@ -20,24 +20,24 @@ const std::set<uint32_t> kMustNotFuse{OpFAdd, OpFSub, OpFMul, OpVectorTimesScala
 const std::set<uint32_t> kExactOperations{
     // Structure
     OpCapability, OpExtension, OpExtInstImport, OpMemoryModel, OpEntryPoint, OpExecutionMode, OpDecorate,
-    OpMemberDecorate, OpTypeVoid, OpTypeFunction, OpTypeBool, OpTypeInt, OpTypeVector, OpTypeArray, OpTypeRuntimeArray,
-    OpTypeStruct, OpTypePointer, OpConstant, OpConstantTrue, OpConstantFalse, OpConstantComposite, OpConstantNull,
-    OpUndef, OpVariable, OpFunction, OpFunctionEnd,
+    OpMemberDecorate, OpTypeVoid, OpTypeFunction, OpTypeBool, OpTypeInt, OpTypeVector, OpTypeArray,
+    OpTypeRuntimeArray, OpTypeStruct, OpTypePointer, OpConstant, OpConstantTrue, OpConstantFalse,
+    OpConstantComposite, OpConstantNull, OpUndef, OpVariable, OpFunction, OpFunctionEnd,
     // Control
-    OpLabel, OpBranch, OpBranchConditional, OpSwitch, OpSelectionMerge, OpLoopMerge, OpPhi, OpReturn, OpUnreachable,
-    OpControlBarrier,
+    OpLabel, OpBranch, OpBranchConditional, OpSwitch, OpSelectionMerge, OpLoopMerge, OpPhi, OpReturn,
+    OpUnreachable, OpControlBarrier,
     // Moving values
-    OpLoad, OpStore, OpAccessChain, OpCompositeConstruct, OpCompositeExtract, OpCompositeInsert, OpVectorShuffle,
-    OpCopyLogical, OpSelect, OpBitcast,
+    OpLoad, OpStore, OpAccessChain, OpCompositeConstruct, OpCompositeExtract, OpCompositeInsert,
+    OpVectorShuffle, OpCopyLogical, OpSelect, OpBitcast,
     // Integers and logic, without division
-    OpIAdd, OpISub, OpIMul, OpBitwiseAnd, OpBitwiseOr, OpAtomicOr, OpIEqual, OpINotEqual, OpULessThan, OpSLessThan,
-    OpUGreaterThan, OpUGreaterThanEqual, OpShiftLeftLogical, OpShiftRightLogical, OpLogicalAnd, OpLogicalOr,
-    OpLogicalNot, OpAny,
+    OpIAdd, OpISub, OpIMul, OpBitwiseAnd, OpBitwiseOr, OpAtomicOr, OpIEqual, OpINotEqual, OpULessThan,
+    OpSLessThan, OpUGreaterThan, OpUGreaterThanEqual, OpShiftLeftLogical, OpShiftRightLogical, OpLogicalAnd,
+    OpLogicalOr, OpLogicalNot, OpAny,
     // Floats
     OpFNegate, OpFOrdLessThan, OpFOrdGreaterThan, OpFOrdLessThanEqual, OpFOrdGreaterThanEqual, OpConvertUToF,
     OpConvertFToU};
 
-const std::set<uint32_t> kExactFunctions{GLSLstd450FMin, GLSLstd450FMax, GLSLstd450FAbs,
+const std::set<uint32_t> kExactFunctions{GLSLstd450FMin,  GLSLstd450FMax, GLSLstd450FAbs,
                                          GLSLstd450Floor, GLSLstd450UMin, GLSLstd450FindILsb};
 
 std::vector<Words> instructionsOf(Words module) {
@@ -50,7 +50,9 @@ std::vector<Words> instructionsOf(Words module) {
 }
 
 uint32_t opcodeOf(Words instruction) { return instruction[0] & OpCodeMask; }
-bool forbidsFusing(Words instruction) { return opcodeOf(instruction) == OpDecorate && instruction[2] == DecorationNoContraction; }
+bool forbidsFusing(Words instruction) {
+  return opcodeOf(instruction) == OpDecorate && instruction[2] == DecorationNoContraction;
+}
 
 std::vector<std::string> hazardsIn(Words module) {
   std::set<uint32_t> unfused;
@@ -59,9 +61,11 @@ std::vector<std::string> hazardsIn(Words module) {
     const uint32_t opcode = opcodeOf(instruction);
     if (forbidsFusing(instruction)) unfused.insert(instruction[1]);
     if (kMustNotFuse.contains(opcode)) {
-      if (!unfused.contains(instruction[2])) hazards.push_back(fmt::format("%{} may be fused", instruction[2]));
+      if (!unfused.contains(instruction[2]))
+        hazards.push_back(fmt::format("%{} may be fused", instruction[2]));
     } else if (opcode == OpExtInst) {
-      if (!kExactFunctions.contains(instruction[4])) hazards.push_back(fmt::format("GLSL function {}", instruction[4]));
+      if (!kExactFunctions.contains(instruction[4]))
+        hazards.push_back(fmt::format("GLSL function {}", instruction[4]));
     } else if (opcode == OpTypeFloat) {
       if (instruction[2] != 32) hazards.push_back(fmt::format("float{}", instruction[2]));
     } else if (opcode == OpDecorate && instruction[2] == DecorationRelaxedPrecision) {
@@ -97,11 +101,15 @@ TEST(Spirv, AsksForNearestEvenOnlyInItsOwnVariant) {
 }
 
 TEST(Spirv, CheckCatchesFusingDivisionAndRoots) {
-  const auto is = [](Op opcode) { return [opcode](Words instruction) { return opcodeOf(instruction) == opcode; }; };
+  const auto is = [](Op opcode) {
+    return [opcode](Words instruction) { return opcodeOf(instruction) == opcode; };
+  };
   const auto finds = [](const char* hazard) { return testing::ElementsAre(testing::HasSubstr(hazard)); };
   const auto instructions = instructionsOf(shadeSpirv(false));
   const uint32_t firstProduct = (*std::ranges::find_if(instructions, is(OpFMul)))[2];
-  const auto guardsIt = [&](Words instruction) { return forbidsFusing(instruction) && instruction[1] == firstProduct; };
+  const auto guardsIt = [&](Words instruction) {
+    return forbidsFusing(instruction) && instruction[1] == firstProduct;
+  };
   EXPECT_THAT(hazardsIn(spoiled(guardsIt, 2, DecorationInvariant)), finds("may be fused"));
   EXPECT_THAT(hazardsIn(spoiled(is(OpFMul), 0, 5 << WordCountShift | OpFDiv)), finds("opcode"));
   EXPECT_THAT(hazardsIn(spoiled(is(OpExtInst), 4, GLSLstd450Sqrt)), finds("GLSL function"));

@@ -20,7 +20,9 @@ double inkIn(const Frame& frame) {
   return ink;
 }
 
-std::string digestOf(const v1::Scene& scene, const v1::View& view = {}) { return digest(drawOnCpu(scene, view).view()); }
+std::string digestOf(const v1::Scene& scene, const v1::View& view = {}) {
+  return digest(drawOnCpu(scene, view).view());
+}
 
 TEST(Drawing, KeepsEveryBackgroundColourExactly) {
   for (int alpha = 1; alpha < 256; ++alpha) {
@@ -36,8 +38,9 @@ TEST(Drawing, GivesShapesTheirArea) {
   const auto area = [](const char* shape, double inner) {
     return inkIn(drawOnCpu(sceneOf(
         100, 100, "",
-        fmt::format(R"({{"quads": {{"shape": "{}", "centers": [50.3, 49.8], "radius": [40], "inner": [{}], "color": ["red"]}}}})",
-                    shape, inner))));
+        fmt::format(
+            R"({{"quads": {{"shape": "{}", "centers": [50.3, 49.8], "radius": [40], "inner": [{}], "color": ["red"]}}}})",
+            shape, inner))));
   };
   constexpr double kPi = std::numbers::pi;
   EXPECT_NEAR(area("CIRCLE", 0), kPi * 1600, 3);
@@ -48,43 +51,50 @@ TEST(Drawing, GivesShapesTheirArea) {
 }
 
 TEST(Drawing, KeepsAThinLineAsLightAsItIsThin) {
-  const Frame frame = drawOnCpu(
-      sceneOf(220, 90, "", R"({"lines": {"points": [10, 10, 202, 66], "width": [0.2], "cap": "BUTT", "color": ["red"]}})"));
+  const Frame frame = drawOnCpu(sceneOf(
+      220, 90, "",
+      R"({"lines": {"points": [10, 10, 202, 66], "width": [0.2], "cap": "BUTT", "color": ["red"]}})"));
   EXPECT_NEAR(inkIn(frame), 200 * 0.2, 1);
 }
 
 TEST(Drawing, DrawsNothingForASizeOfZero) {
   for (const char* aa : {"0", "0.75"}) {
     const std::string style = fmt::format(R"("aa": [{}], "color": ["red"]}}}})", aa);
-    for (const char* item : {R"({"quads": {"centers": [4.5, 4.5], "radius": [0], )",
-                             R"({"quads": {"shape": "TRIANGLE", "centers": [4.5, 4.5], "radius": [0], )",
-                             R"({"quads": {"shape": "RING", "centers": [4.5, 4.5], "radius": [2], "inner": [2], )",
-                             R"({"lines": {"points": [0, 4.5, 9, 4.5], "width": [0], )",
-                             R"({"lines": {"points": [4.5, 4.5, 4.5, 4.5], "width": [5], "cap": "BUTT", )"}) {
+    for (const char* item :
+         {R"({"quads": {"centers": [4.5, 4.5], "radius": [0], )",
+          R"({"quads": {"shape": "TRIANGLE", "centers": [4.5, 4.5], "radius": [0], )",
+          R"({"quads": {"shape": "RING", "centers": [4.5, 4.5], "radius": [2], "inner": [2], )",
+          R"({"lines": {"points": [0, 4.5, 9, 4.5], "width": [0], )",
+          R"({"lines": {"points": [4.5, 4.5, 4.5, 4.5], "width": [5], "cap": "BUTT", )"}) {
       EXPECT_EQ(inkIn(drawOnCpu(sceneOf(9, 9, "", item + style))), 0) << item;
     }
   }
 }
 
 TEST(Drawing, DrawsAZeroLengthRoundLineAsADot) {
-  const Frame frame = drawOnCpu(sceneOf(30, 30, "", R"({"lines": {"points": [15, 15, 15, 15], "width": [20], "color": ["red"]}})"));
+  const Frame frame = drawOnCpu(
+      sceneOf(30, 30, "", R"({"lines": {"points": [15, 15, 15, 15], "width": [20], "color": ["red"]}})"));
   EXPECT_NEAR(inkIn(frame), std::numbers::pi * 100, 1);
 }
 
 TEST(Drawing, TilesAbuttingHardShapesWithoutGapOrOverlap) {
-  for (const char* item : {R"("shape": "SQUARE", "centers": [0.5, 0.5, 8.5, 0.5, 0.5, 8.5, 8.5, 8.5], "radius": [4])",
-                           R"("shape": "DIAMOND", "centers": [4.5, 4.5, 0.5, 0.5, 8.5, 0.5, 0.5, 8.5, 8.5, 8.5], "radius": [4])"}) {
-    const Frame frame =
-        drawOnCpu(sceneOf(8, 8, "", fmt::format(R"({{"quads": {{{}, "aa": [0], "color": ["#ff000080"]}}}})", item)));
+  for (
+      const char* item :
+      {R"("shape": "SQUARE", "centers": [0.5, 0.5, 8.5, 0.5, 0.5, 8.5, 8.5, 8.5], "radius": [4])",
+       R"("shape": "DIAMOND", "centers": [4.5, 4.5, 0.5, 0.5, 8.5, 0.5, 0.5, 8.5, 8.5, 8.5], "radius": [4])"}) {
+    const Frame frame = drawOnCpu(
+        sceneOf(8, 8, "", fmt::format(R"({{"quads": {{{}, "aa": [0], "color": ["#ff000080"]}}}})", item)));
     for (uint32_t i = 0; i < 64; ++i) ASSERT_EQ(pixelAt(frame, i % 8, i / 8)[3], 0x80) << item << " at " << i;
   }
 }
 
 TEST(Drawing, DrawsALineTheSameHoweverFarItsEndsAre) {
   const auto reaching = [](double far) {
-    return drawOnCpu(sceneOf(64, 48, "#000",
-                             fmt::format(R"({{"lines": {{"points": [{0}, {1}, {2}, {3}, 3, 40, {2}, 40], "width": [3], "color": ["#fff"]}}}})",
-                                         -far, -far / 2, far, far / 2)));
+    return drawOnCpu(sceneOf(
+        64, 48, "#000",
+        fmt::format(
+            R"({{"lines": {{"points": [{0}, {1}, {2}, {3}, 3, 40, {2}, 40], "width": [3], "color": ["#fff"]}}}})",
+            -far, -far / 2, far, far / 2)));
   };
   const Frame near = reaching(200);
   for (const double far : {1e4, 1e9, 1e30, 1e100}) {
@@ -97,7 +107,10 @@ TEST(Drawing, FillsTheFrameFromInsideAVastShapeAndNotFromOutside) {
   for (const char* shape : {"CIRCLE", "SQUARE", "TRIANGLE", "DIAMOND"}) {
     const auto ink = [&](double x) {
       return inkIn(drawOnCpu(sceneOf(
-          7, 5, "", fmt::format(R"({{"quads": {{"shape": "{}", "centers": [{}, 0], "radius": [1e40], "color": ["red"]}}}})", shape, x))));
+          7, 5, "",
+          fmt::format(
+              R"({{"quads": {{"shape": "{}", "centers": [{}, 0], "radius": [1e40], "color": ["red"]}}}})",
+              shape, x))));
     };
     EXPECT_EQ(ink(1e39), 35) << shape;
     EXPECT_EQ(ink(-2e40), 0) << shape;
@@ -106,13 +119,16 @@ TEST(Drawing, FillsTheFrameFromInsideAVastShapeAndNotFromOutside) {
 
 TEST(Drawing, OrdersLayersByZAndThenAsGiven) {
   const auto layer = [](int z, const char* colour) {
-    return fmt::format(R"({{"z": {}, "items": [{{"quads": {{"centers": [0, 0], "radius": [9], "color": ["{}"]}}}}]}})", z, colour);
+    return fmt::format(
+        R"({{"z": {}, "items": [{{"quads": {{"centers": [0, 0], "radius": [9], "color": ["{}"]}}}}]}})", z,
+        colour);
   };
   const v1::Scene scene = sceneFromJson(fmt::format(R"({{"width": 1, "height": 1, "layers": [{}, {}, {}]}})",
                                                     layer(2, "#f00"), layer(2, "#0f0"), layer(-1, "#00f")));
   EXPECT_THAT(pixelAt(drawOnCpu(scene), 0, 0), ElementsAre(0, 255, 0, 255));
   const DrawList list = lower(scene, {});
-  EXPECT_THAT((std::array{list.commands[0].layer, list.commands[1].layer, list.commands[2].layer}), ElementsAre(2, 0, 1));
+  EXPECT_THAT((std::array{list.commands[0].layer, list.commands[1].layer, list.commands[2].layer}),
+              ElementsAre(2, 0, 1));
 }
 
 TEST(Drawing, LetsNoInkOutOfAClip) {
@@ -131,7 +147,8 @@ TEST(Drawing, LetsNoInkOutOfAClip) {
     for (uint32_t y = 0; y < whole.height; ++y) {
       for (uint32_t x = 0; x < whole.width; ++x) {
         const bool inside = x >= 9 && x < 70 && y >= 7 && y < 37;
-        ASSERT_EQ(pixelAt(clipped, x, y), (inside ? pixelAt(whole, x, y) : std::array<int, 4>{})) << "seed " << seed;
+        ASSERT_EQ(pixelAt(clipped, x, y), (inside ? pixelAt(whole, x, y) : std::array<int, 4>{}))
+            << "seed " << seed;
       }
     }
   }
@@ -139,8 +156,10 @@ TEST(Drawing, LetsNoInkOutOfAClip) {
 
 TEST(Drawing, FitsASceneByRedrawingItsGeometry) {
   const auto at = [](int size) {
-    return sceneOf(10 * size, 5 * size, "#123",
-                   fmt::format(R"({{"quads": {{"centers": [{0}, {0}], "radius": [{1}], "color": ["#fff"]}}}})", 2 * size, size));
+    return sceneOf(
+        10 * size, 5 * size, "#123",
+        fmt::format(R"({{"quads": {{"centers": [{0}, {0}], "radius": [{1}], "color": ["#fff"]}}}})", 2 * size,
+                    size));
   };
   v1::View view;
   view.set_fit_width(500);
@@ -151,7 +170,8 @@ TEST(Drawing, FitsASceneByRedrawingItsGeometry) {
 }
 
 TEST(Drawing, TakesColoursFromThePaletteFirst) {
-  const Frame frame = drawOnCpu(sceneFromJson(R"({"width": 1, "height": 1, "background": "red", "palette": {"red": "#c01020"}})"));
+  const Frame frame = drawOnCpu(
+      sceneFromJson(R"({"width": 1, "height": 1, "background": "red", "palette": {"red": "#c01020"}})"));
   EXPECT_THAT(pixelAt(frame, 0, 0), ElementsAre(0xc0, 0x10, 0x20, 255));
 }
 

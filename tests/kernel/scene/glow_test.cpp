@@ -18,7 +18,8 @@ constexpr const char* kLightGround = "#f2efe9";
 constexpr const char* kPath = "[-200, 100.5, 300, 100.5]";
 
 std::string glowItem(const std::string& ink, const char* ground, double width = 2, const char* path = kPath) {
-  return fmt::format(R"({{"glowStroke": {{"points": {}, "width": {}, "color": "{}", "ground": "{}"}}}})", path, width, ink, ground);
+  return fmt::format(R"({{"glowStroke": {{"points": {}, "width": {}, "color": "{}", "ground": "{}"}}}})",
+                     path, width, ink, ground);
 }
 
 std::string plainItem(double width, const std::string& ink) {
@@ -27,7 +28,8 @@ std::string plainItem(double width, const std::string& ink) {
 
 // What the ladder replaces: three crisp passes at the pure hue.
 std::string threePassItems() {
-  return fmt::format("{}, {}, {}", plainItem(2 * 9, "#22d3ee2e"), plainItem(2 * 4.5, "#22d3ee78"), plainItem(2 * 1.6, "#22d3ee"));
+  return fmt::format("{}, {}, {}", plainItem(2 * 9, "#22d3ee2e"), plainItem(2 * 4.5, "#22d3ee78"),
+                     plainItem(2 * 1.6, "#22d3ee"));
 }
 
 int brightness(const Rgba& pixel) { return pixel[0] + pixel[1] + pixel[2]; }
@@ -47,7 +49,9 @@ struct CrossSection {
 
   int litPixels() const { return 2 * static_cast<int>(outward.size()) - 1; }
   // The alpha that the blue of #22d3ee would need to light the outermost two pixels so.
-  double rimAlpha() const { return (outward[outward.size() - 2][2] - ground[2]) / static_cast<double>(0xee - ground[2]); }
+  double rimAlpha() const {
+    return (outward[outward.size() - 2][2] - ground[2]) / static_cast<double>(0xee - ground[2]);
+  }
 
   // A band is a plateau followed by a drop: somewhere outside the core, the fall gets steeper again.
   int worstSteepening() const {
@@ -62,7 +66,9 @@ struct CrossSection {
 
 double contrastRatio(const Rgba& a, const Rgba& b) {
   const auto luminance = [](const Rgba& pixel) {
-    const auto linear = [&](int c) { return pixel[c] <= 10 ? pixel[c] / 255.0 / 12.92 : std::pow((pixel[c] / 255.0 + 0.055) / 1.055, 2.4); };
+    const auto linear = [&](int c) {
+      return pixel[c] <= 10 ? pixel[c] / 255.0 / 12.92 : std::pow((pixel[c] / 255.0 + 0.055) / 1.055, 2.4);
+    };
     return 0.2126 * linear(0) + 0.7152 * linear(1) + 0.0722 * linear(2) + 0.05;
   };
   return std::max(luminance(a), luminance(b)) / std::min(luminance(a), luminance(b));
@@ -116,13 +122,15 @@ TEST(Glow, StandsOutOnLightGroundOnlyWhenToldOfIt) {
     const CrossSection whitened(kLightGround, glowItem(ink, "DARK"));
     EXPECT_LT(contrastRatio(whitened.outward[0], whitened.ground), 1.2) << ink;
   }
-  EXPECT_THAT(CrossSection(kLightGround, glowItem("#22d3ee", "LIGHT")).outward[0], testing::ElementsAre(14, 84, 95, 255));
+  EXPECT_THAT(CrossSection(kLightGround, glowItem("#22d3ee", "LIGHT")).outward[0],
+              testing::ElementsAre(14, 84, 95, 255));
 }
 
 TEST(Glow, ShowsNoBeadsAtJoints) {
   const auto draw = [](const std::string& items) { return drawOnCpu(sceneOf(100, 201, kDarkGround, items)); };
   const Frame whole = draw(glowItem("#22d3ee", "DARK"));
-  const Frame jointed = draw(glowItem("#22d3ee", "DARK", 2, "[-200, 100.5, 31, 100.5, 50, 100.5, 40, 100.5, 300, 100.5]"));
+  const Frame jointed =
+      draw(glowItem("#22d3ee", "DARK", 2, "[-200, 100.5, 31, 100.5, 50, 100.5, 40, 100.5, 300, 100.5]"));
   EXPECT_TRUE(std::ranges::equal(jointed.pixels, whole.pixels));
   const Frame separate = draw(glowItem("#22d3ee", "DARK", 2, "[-200, 100.5, 50, 100.5]") + ", " +
                               glowItem("#22d3ee", "DARK", 2, "[50, 100.5, 300, 100.5]"));

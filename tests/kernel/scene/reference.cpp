@@ -49,7 +49,9 @@ double strokeArea(double length, double halfWidth) {
   return 2 * halfWidth * length + std::numbers::pi * halfWidth * halfWidth;
 }
 
-Colour unpack(uint32_t rgba) { return {1.0 * (rgba >> 24), 1.0 * (rgba >> 16 & 255), 1.0 * (rgba >> 8 & 255), (rgba & 255) / 255.0}; }
+Colour unpack(uint32_t rgba) {
+  return {1.0 * (rgba >> 24), 1.0 * (rgba >> 16 & 255), 1.0 * (rgba >> 8 & 255), (rgba & 255) / 255.0};
+}
 
 template <typename Column>
 double valueOf(const Column& column, int instance, double fallback) {
@@ -90,7 +92,8 @@ struct ReferenceCanvas {
       const double t = aa == 0 ? (d < 0 ? 0 : 1) : std::clamp((d + aa) / (2 * aa), 0.0, 1.0);
       const double alpha = (1 - t * t * (3 - 2 * t)) * colour[3] * areaRatio;
       for (int c = 0; c < 4; ++c) {
-        pixels[i].premultiplied[c] = (c < 3 ? colour[c] : 255) * alpha + pixels[i].premultiplied[c] * (1 - alpha);
+        pixels[i].premultiplied[c] =
+            (c < 3 ? colour[c] : 255) * alpha + pixels[i].premultiplied[c] * (1 - alpha);
       }
     }
   }
@@ -102,7 +105,8 @@ struct ReferenceCanvas {
     const double widened = std::max(halfWidth, aa);
     const auto distance = [&](Vector p) {
       double nearest = norm(p - path[0]);
-      for (size_t i = 1; i < path.size(); ++i) nearest = std::min(nearest, toSegment(p, path[i - 1], path[i]));
+      for (size_t i = 1; i < path.size(); ++i)
+        nearest = std::min(nearest, toSegment(p, path[i - 1], path[i]));
       return nearest - widened;
     };
     paint(distance, aa, colour, strokeArea(length, halfWidth) / strokeArea(length, widened));
@@ -130,8 +134,11 @@ struct ReferenceCanvas {
     const double growth = std::max(aa - (radius - inner) / 2, 0.0);
     const double outer = radius + growth;
     const double hole = std::max(inner - growth, 0.0);
-    const auto distance = [&](Vector p) { return std::max(norm(p - centre) - outer, hole > 0 ? hole - norm(p - centre) : -INFINITY); };
-    if (inner < radius) paint(distance, aa, colour, (radius * radius - inner * inner) / (outer * outer - hole * hole));
+    const auto distance = [&](Vector p) {
+      return std::max(norm(p - centre) - outer, hole > 0 ? hole - norm(p - centre) : -INFINITY);
+    };
+    if (inner < radius)
+      paint(distance, aa, colour, (radius * radius - inner * inner) / (outer * outer - hole * hole));
   }
 
   void draw(const v1::Quads& quads) {
@@ -149,7 +156,9 @@ struct ReferenceCanvas {
       const double corner = std::min(inner / radius, 1.0) * r;
       Distance distance = [&](Vector p) { return norm(p - c) - r; };
       if (quads.shape() == v1::Quads::SQUARE && corner < r) {
-        distance = [corner, core = rectangle(c, r - corner, {0, r - corner})](Vector p) { return core(p) - corner; };
+        distance = [corner, core = rectangle(c, r - corner, {0, r - corner})](Vector p) {
+          return core(p) - corner;
+        };
       } else if (quads.shape() == v1::Quads::TRIANGLE) {
         distance = polygon({c + Vector(0, -r), c + Vector(r, r), c + Vector(-r, r)});
       } else if (quads.shape() == v1::Quads::DIAMOND) {
@@ -166,7 +175,8 @@ struct ReferenceCanvas {
       const bool core = &rung == &kRungs.back();
       const bool light = glow.ground() == v1::GlowStroke::LIGHT;
       Colour colour = unpack(parseCssColour(glow.color()).value());
-      for (int c = 0; c < 3; ++c) colour[c] = light ? colour[c] * (core ? 0.4 : 0.7) : std::lerp(colour[c], 255.0, rung.white);
+      for (int c = 0; c < 3; ++c)
+        colour[c] = light ? colour[c] * (core ? 0.4 : 0.7) : std::lerp(colour[c], 255.0, rung.white);
       colour[3] *= light ? std::min(2.2 * rung.alpha, 1.0) : rung.alpha;
       const double half = rung.widthMultiplier * glow.width() * scale / 2;
       core ? stroke(path, half, 0.75, colour) : stroke(path, half / 2, std::max(half / 2, 0.75), colour);
@@ -176,10 +186,11 @@ struct ReferenceCanvas {
 
 }  // namespace
 
-std::vector<ReferencePixel> drawReference(const v1::Scene& scene, double scale, uint32_t width, uint32_t height,
-                                          double hardEdgeMargin) {
+std::vector<ReferencePixel> drawReference(const v1::Scene& scene, double scale, uint32_t width,
+                                          uint32_t height, double hardEdgeMargin) {
   ReferenceCanvas canvas{scale, width, hardEdgeMargin, std::vector<ReferencePixel>(size_t{width} * height)};
-  canvas.paint([](Vector) { return -INFINITY; }, 0, unpack(parseCssColour(scene.background()).value_or(0)), 1);
+  canvas.paint([](Vector) { return -INFINITY; }, 0, unpack(parseCssColour(scene.background()).value_or(0)),
+               1);
 
   std::vector<v1::Layer> layers(scene.layers().begin(), scene.layers().end());
   std::ranges::stable_sort(layers, {}, &v1::Layer::z);
@@ -202,7 +213,8 @@ Disagreement compareWithReference(const Frame& frame, const std::vector<Referenc
     const uint8_t* pixel = &frame.pixels[size_t{4} * i];
     for (int c = 0; c < 4 && !reference[i].nearHardEdge; ++c) {
       const double drawn = c < 3 ? pixel[c] * pixel[3] / 255.0 : pixel[3];
-      const auto levels = static_cast<int>(std::abs(std::lround(drawn) - std::lround(reference[i].premultiplied[c])));
+      const auto levels =
+          static_cast<int>(std::abs(std::lround(drawn) - std::lround(reference[i].premultiplied[c])));
       if (levels > worst.levels) worst = {levels, i % frame.width, i / frame.width};
     }
   }

@@ -16,8 +16,8 @@ struct ReferencePixel {
 };
 
 // `hardEdgeMargin` is how near, in pixels, counts as on a hard edge.
-std::vector<ReferencePixel> drawReference(const v1::Scene& scene, double scale, uint32_t width, uint32_t height,
-                                          double hardEdgeMargin);
+std::vector<ReferencePixel> drawReference(const v1::Scene& scene, double scale, uint32_t width,
+                                          uint32_t height, double hardEdgeMargin);
 
 struct Disagreement {
   int levels = 0;

@@ -18,17 +18,23 @@ auto lowering(const v1::Scene& scene, const v1::View& view = {}) {
 TEST(Validation, NamesTheFieldOfABadItem) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {R"("lines": {"points": [0, 0, 1], "color": ["red"]})", ".lines.points: has 3 numbers"},
-      {R"("lines": {"points": [0, 0, 1, 1], "width": [1, 2], "color": ["red"]})", ".lines.width: has 2 values for 1"},
-      {R"("lines": {"points": [0, 0, 1, 1], "width": [-1], "color": ["red"]})", ".lines.width[0]: -1 is negative"},
+      {R"("lines": {"points": [0, 0, 1, 1], "width": [1, 2], "color": ["red"]})",
+       ".lines.width: has 2 values for 1"},
+      {R"("lines": {"points": [0, 0, 1, 1], "width": [-1], "color": ["red"]})",
+       ".lines.width[0]: -1 is negative"},
       {R"("lines": {"width": [-1]})", ".lines.width[0]: -1 is negative"},
       {R"("lines": {"points": [0, 0, 1, 1]})", ".lines.color: is required"},
       {R"("lines": {"points": [0, 0, 1, 1], "color": ["red"], "rgba": [1]})", ".lines.rgba: give either"},
       {R"("quads": {"centers": [0, 0], "color": ["red"]})", ".quads.radius: is required"},
-      {R"("quads": {"centers": [0, 0, 1, 1], "radius": [1], "color": ["red", "rde"]})", R"(.quads.color[1]: "rde" is not)"},
-      {R"("quads": {"centers": [0, 0], "radius": [1], "aa": [-1], "rgba": [1]})", ".quads.aa[0]: -1 is negative"},
-      {R"("quads": {"shape": "RING", "centers": [0, 0], "radius": [1], "inner": [2], "rgba": [1]})", ".quads.inner[0]"},
+      {R"("quads": {"centers": [0, 0, 1, 1], "radius": [1], "color": ["red", "rde"]})",
+       R"(.quads.color[1]: "rde" is not)"},
+      {R"("quads": {"centers": [0, 0], "radius": [1], "aa": [-1], "rgba": [1]})",
+       ".quads.aa[0]: -1 is negative"},
+      {R"("quads": {"shape": "RING", "centers": [0, 0], "radius": [1], "inner": [2], "rgba": [1]})",
+       ".quads.inner[0]"},
       {R"("glowStroke": {"points": [0, 0, 1, 1], "color": "red"})", ".glowStroke.ground: is required"},
-      {R"("glowStroke": {"points": [0, 0], "width": -2, "color": "red", "ground": "DARK"})", ".glowStroke.width: -2"},
+      {R"("glowStroke": {"points": [0, 0], "width": -2, "color": "red", "ground": "DARK"})",
+       ".glowStroke.width: -2"},
       {R"("clip": {"width": -1}, "lines": {})", ".clip.width: -1 is negative"},
       {"", ": is empty"},
   };
@@ -56,20 +62,23 @@ TEST(Validation, FindsTheFirstBadNumberInALargeBatch) {
   lines.set_points(79'999, INFINITY);
   lines.set_points(50'001, NAN);
   Workers(7).run([&] {
-    EXPECT_THAT(lowering(scene), FailsWith(ErrorCode::BadInput, "items[0].lines.points[50001]: nan is not a finite"));
+    EXPECT_THAT(lowering(scene),
+                FailsWith(ErrorCode::BadInput, "items[0].lines.points[50001]: nan is not a finite"));
   });
 }
 
 TEST(Validation, RefusesWorkPastTheLimits) {
   EXPECT_EQ(estimateCost(sceneOf(16'384, 16'384, "", ""), {}).bytes, uint64_t{1} << 30);
-  EXPECT_THAT(lowering(sceneOf(8, 16'385, "", "")), FailsWith(ErrorCode::OverLimit, "height: a frame of 16385 px"));
+  EXPECT_THAT(lowering(sceneOf(8, 16'385, "", "")),
+              FailsWith(ErrorCode::OverLimit, "height: a frame of 16385 px"));
 
   v1::Scene scene = sceneOf(16'384, 16'384, "", R"({"quads": {"radius": [1e5], "rgba": [255]}})");
   auto& centres = *scene.mutable_layers(0)->mutable_items(0)->mutable_quads()->mutable_centers();
   centres.Resize(2 * 10'000, 0);
   EXPECT_THAT([&] { lower(scene, {}); }, FailsWith(ErrorCode::OverLimit, "would shade 2.69e+12 pixels"));
   centres.Resize(2 * (kMostInstances + 1), 0);
-  EXPECT_THAT([&] { estimateCost(scene, {}); }, FailsWith(ErrorCode::OverLimit, "quads.centers: takes the scene over"));
+  EXPECT_THAT([&] { estimateCost(scene, {}); },
+              FailsWith(ErrorCode::OverLimit, "quads.centers: takes the scene over"));
 }
 
 // Lanes agree only on finite numbers, and the sanitizers watch the conversions on the way.
@@ -81,7 +90,8 @@ TEST(Validation, LetsOnlyTameShapesThroughWhateverTheNumbers) {
     const double vast = std::pow(10, dice.between(4, 100));
     const auto spoil = [&](google::protobuf::RepeatedField<double>* column, bool mayBeNegative) {
       for (double& value : *column) {
-        if (dice.oneIn(2)) value = dice.pick({vast, vast, vast / 2, vast * 0.6, vast * 0.8, 1 / vast, 5e-324, 1e100, 0.0});
+        if (dice.oneIn(2))
+          value = dice.pick({vast, vast, vast / 2, vast * 0.6, vast * 0.8, 1 / vast, 5e-324, 1e100, 0.0});
         if (mayBeNegative && dice.oneIn(4)) value = -value;
       }
     };
@@ -95,7 +105,8 @@ TEST(Validation, LetsOnlyTameShapesThroughWhateverTheNumbers) {
         v1::Quads& quads = *item.mutable_quads();
         spoil(quads.mutable_centers(), true);
         spoil(quads.mutable_radius(), false);
-        for (int i = 0; i < quads.inner_size(); ++i) quads.set_inner(i, quads.radius(i) * dice.pick({0.0, 1e-9, 0.5, 1 - 1e-9}));
+        for (int i = 0; i < quads.inner_size(); ++i)
+          quads.set_inner(i, quads.radius(i) * dice.pick({0.0, 1e-9, 0.5, 1 - 1e-9}));
       }
     }
     for (const Shape& shape : lower(scene, {}).shapes) {
