@@ -6,6 +6,7 @@ add_executable(karat EXCLUDE_FROM_ALL
   bench_command.cpp
   check_command.cpp
   command.cpp
+  compare_command.cpp
   convert_command.cpp
   info_command.cpp
   init_command.cpp
@@ -18,10 +19,12 @@ add_executable(karat EXCLUDE_FROM_ALL
   scene_arguments.cpp
   serve_command.cpp
   terminal.cpp
+  tolerance_flags.cpp
 )
 target_link_libraries(karat PRIVATE
   CLI11::CLI11
   karat_client
+  karat_compare
   karat_grpc
   karat_matrix
   karat_message

@@ -7,6 +7,7 @@
 #include "clients/cli/bench_command.h"
 #include "clients/cli/check_command.h"
 #include "clients/cli/command.h"
+#include "clients/cli/compare_command.h"
 #include "clients/cli/convert_command.h"
 #include "clients/cli/info_command.h"
 #include "clients/cli/init_command.h"
@@ -34,6 +35,7 @@ using enum SharedOptions::Which;
 const std::initializer_list<CommandEntry> kCommands = {
     {"render", "Draw a scene into a picture file", makeRenderCommand, kLane | kThreads | kServer | kJson},
     {"scan", "Say what a picture looks like, in numbers", makeScanCommand, kThreads | kServer | kJson},
+    {"compare", "Say whether two pictures match", makeCompareCommand, kThreads | kServer | kJson},
     {"check", "Check scenes and pictures against their goldens", makeCheckCommand,
      kLane | kThreads | kServer | kJson},
     {"review", "Look at a check's pictures in a browser, and approve them", makeReviewCommand, kThreads},

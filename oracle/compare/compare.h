@@ -31,6 +31,9 @@ void validateCompareOptions(const v1::CompareOptions& options);
 // request cannot make a server read a path.
 void loadMaskFile(v1::CompareOptions& options, const std::filesystem::path& folder = {});
 
+// As in "SSIM is 0.98". For the metrics that have a score.
+std::string describeScore(const v1::CompareReport& report);
+
 // One line without a verdict: the reasons for a failure, or what was tolerated in a pass.
 std::string summarise(const v1::CompareReport& report);
 

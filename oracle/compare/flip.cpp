@@ -53,12 +53,13 @@ Taps sensitivityTaps(double b) {
 
 // A Gaussian times `shape`, scaled so that the positive taps sum to 1 and the negative ones to -1.
 Taps detectorTaps(Taps taps, const auto& shape) {
-  std::array<float, 2> totals{};
+  float positive = 0;
+  float negative = 0;
   for (size_t i = 0; i < taps.size(); ++i) {
     taps[i] *= shape(static_cast<double>(i) - (taps.size() - 1) / 2.0);
-    totals[taps[i] > 0] += std::abs(taps[i]);
+    (taps[i] > 0 ? positive : negative) += std::abs(taps[i]);
   }
-  for (float& tap : taps) tap /= totals[tap > 0];
+  for (float& tap : taps) tap /= tap > 0 ? positive : negative;
   return taps;
 }
 

@@ -23,11 +23,6 @@ std::string describeDelta(const v1::CompareReport& report) {
   return fmt::format("by up to {} of {} levels", report.max_channel_delta(), (1U << report.bit_depth()) - 1);
 }
 
-std::string describeScore(const v1::CompareReport& report) {
-  return fmt::format("{} is {:.6g}", report.metric() == v1::CompareOptions::FLIP ? "mean FLIP" : "SSIM",
-                     report.score());
-}
-
 std::string describeRegions(const v1::CompareReport& report) {
   const v1::CompareReport::Region& largest = report.regions(0);
   const std::string box =
@@ -148,6 +143,11 @@ void giveVerdict(const PicturePair& pair, const Tally& tally, DensestWindow::Fou
   }
   judgeCounts(pair.options, tally, window, report);
   report.set_pass(report.reasons().empty());
+}
+
+std::string describeScore(const v1::CompareReport& report) {
+  return fmt::format("{} is {:.6g}", report.metric() == v1::CompareOptions::FLIP ? "mean FLIP" : "SSIM",
+                     report.score());
 }
 
 std::string summarise(const v1::CompareReport& report) {

@@ -18,12 +18,12 @@ using OIIO::TypeDesc;
 
 struct Plugin {
   const char* label;
-  const char* fileName;  // picks the plug-in; no such file is touched
+  const char* name;  // picks the plug-in, and stands for a file name; no such file is touched
 };
 
 Plugin pluginFor(FileFormat format) {
-  if (format == FileFormat::Exr) return {"EXR", "picture.exr"};
-  return format == FileFormat::Tiff ? Plugin{"TIFF", "picture.tif"} : Plugin{"JPEG", "picture.jpg"};
+  if (format == FileFormat::Exr) return {"EXR", "openexr"};
+  return format == FileFormat::Tiff ? Plugin{"TIFF", "tiff"} : Plugin{"JPEG", "jpeg"};
 }
 
 TypeDesc sampleType(PixelFormat format) {
@@ -68,10 +68,10 @@ class OiioDecoder : public ModuleDecoder {
       : plugin_(pluginFor(format)), memory_(const_cast<char*>(bytes.data()), bytes.size()) {
     OIIO::ImageSpec settings;
     settings["oiio:UnassociatedAlpha"] = 1;
-    input_ = OIIO::ImageInput::create(plugin_.fileName);
+    input_ = OIIO::ImageInput::create(plugin_.name);
     if (!input_) fail(ErrorCode::Fault, "OpenImageIO cannot read {}: {}", plugin_.label, OIIO::geterror());
     input_->set_ioproxy(&memory_);
-    check(input_->open(plugin_.fileName, spec_, settings));
+    check(input_->open(plugin_.name, spec_, settings));
     requireOnePicture();
 
     sources_ = channelSources(spec_);
@@ -191,8 +191,8 @@ std::string encodeWithOiio(FileFormat format, const FrameView& frame) {
 
   std::vector<unsigned char> bytes;
   OIIO::Filesystem::IOVecOutput memory(bytes);
-  const auto output = OIIO::ImageOutput::create(plugin.fileName, &memory);
-  if (!output || !output->open(plugin.fileName, spec) ||
+  const auto output = OIIO::ImageOutput::create(plugin.name, &memory);
+  if (!output || !output->open(plugin.name, spec) ||
       !output->write_image(type, frame.pixels, bytesPerPixel(frame.format), frame.stride) ||
       !output->close()) {
     fail(ErrorCode::Fault, "cannot encode {}: {}", plugin.label,
