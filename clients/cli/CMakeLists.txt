@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(karat EXCLUDE_FROM_ALL
+add_executable(karat
   approve_command.cpp
   arguments.cpp
   bench_command.cpp

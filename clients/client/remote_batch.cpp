@@ -62,7 +62,7 @@ class BatchCall {
 
   void cancel() { call_->TryCancel(); }
 
-  // Once nothing more is sent or received. Throws unless all that was sent has been answered.
+  // Once nothing more is sent or received. Throws unless all that was offered has been answered.
   void finish() {
     const grpc::Status status = stream_->Finish();
     if (!status.ok()) throw connection_.errorOf(status);

@@ -6,8 +6,11 @@ karat_library(test_support
 karat_library(test_program SOURCES program.cpp PUBLIC karat_test_support)
 target_compile_definitions(karat_test_program PRIVATE KARAT_PROGRAM="$<TARGET_FILE:karat>")
 add_dependencies(karat_test_program karat)
-set_target_properties(karat_test_program PROPERTIES EXCLUDE_FROM_ALL ON)
 
 karat_library(test_scenes
   SOURCES random_scene.cpp scenes.cpp workloads.cpp
   PUBLIC karat_scene karat_cpu karat_message)
+
+karat_library(test_requests
+  SOURCES bad_scenes.cpp requests.cpp
+  PUBLIC karat_draw karat_proto_service)

@@ -1,0 +1,2 @@
+add_executable(service_bench service_bench.cpp)
+target_link_libraries(service_bench PRIVATE benchmark::benchmark karat_client karat_grpc karat_message)

@@ -1,0 +1,144 @@
+// render, scan, convert, bench and info, through the real program.
+#include "karat/v1/service.pb.h"
+#include "kernel/base/error.h"
+#include "kernel/draw/digest.h"
+#include "kernel/image/image.h"
+#include "tests/clients/cli/program_test.h"
+
+namespace karat {
+namespace {
+
+using testing::HasSubstr;
+
+class Commands : public test::EitherWayTest {
+ protected:
+  v1::RenderReply render(const std::string& scene, std::vector<std::string> more = {}) {
+    more.insert(more.begin(), {"render", scene, "-o", "out.png"});
+    return jsonOf<v1::RenderReply>(more);
+  }
+
+  std::string digestOf(const std::string& picture) {
+    return digest(decodeRgba8(ImageSource::file(folder_ / picture)).view());
+  }
+};
+
+TEST_P(Commands, RenderWritesThePictureThatItReports) {
+  const v1::RenderReply reply = render("scene.json");
+  EXPECT_EQ(std::pair(reply.width(), reply.height()), std::pair(64U, 32U));
+  EXPECT_EQ(reply.digest(), digestOf("out.png"));
+  EXPECT_EQ(reply.lane(), v1::CPU);
+  EXPECT_EQ(reply.scan().lit_px(), 64);
+  EXPECT_FALSE(reply.has_png());
+  EXPECT_THAT(karat({"render", "scene.json", "-o", "out.png"}).out,
+              testing::AllOf(HasSubstr(reply.digest()), HasSubstr("8x8 at (16, 6)")));
+}
+
+TEST_P(Commands, TheExtensionNamesTheFormatInAnyLetterCase) {
+  const std::string expected = render("scene.json").digest();
+  for (const auto& [name, magic] : {std::pair("OUT.PNG", "\x89PNG"), std::pair("out.WebP", "RIFF")}) {
+    ASSERT_EQ(karat({"render", "scene.json", "-o", name}).exitCode, 0);
+    EXPECT_THAT(readFile(folder_ / name), testing::StartsWith(magic));
+    EXPECT_EQ(digestOf(name), expected);
+  }
+}
+
+TEST_P(Commands, SizeFitsAndScaleMultiplies) {
+  const v1::RenderReply reply = render("scene.json", {"--size", "128x128", "--scale", "1.5", "--time", "2"});
+  EXPECT_EQ(std::pair(reply.width(), reply.height()), std::pair(192U, 96U));
+  EXPECT_EQ(reply.scan().lit_px(), 24 * 24);
+}
+
+TEST_P(Commands, AFileAsPeopleSaveItDrawsTheSame) {
+  write(
+      "SAVED.JSON",
+      "\xef\xbb\xbf{\"width\": 64, \"height\": 32,\r\n\"background\": \"#0C0E16\", \"layers\": [{\"items\": "
+      "[\r\n"
+      R"({"quads": {"shape": "square", "centers": [20, 10], "radius": [4], "aa": [0], "color": ["Red"]}}]}]})"
+      "\r\n");
+  EXPECT_EQ(render("SAVED.JSON").digest(), render("scene.json").digest());
+}
+
+TEST_P(Commands, OddButValidScenesDraw) {
+  const auto litPixels = [&](int width, int height, const char* points) {
+    write("odd.json", fmt::format(R"({{"width": {}, "height": {}, "layers": [{{"items": [{{"lines":
+      {{"points": [{}], "width": [1], "aa": [0], "color": ["red"]}}}}]}}]}})",
+                                  width, height, points));
+    return render("odd.json").scan().lit_px();
+  };
+  EXPECT_EQ(litPixels(37, 5, "-1e15, 2.5, 1e15, 2.5"), 37);
+  EXPECT_EQ(litPixels(37, 5, "1e15, 1e15, 2e15, 1e15"), 0);
+  EXPECT_EQ(litPixels(1, 1, "0.5, 0.5, 0.5, 0.5"), 1);
+}
+
+TEST_P(Commands, ScanOfTheFileAgreesWithRender) {
+  const v1::ScanReport drawn = render("scene.json").scan();
+  EXPECT_EQ(jsonOf<v1::ScanReport>({"scan", "out.png"}).SerializeAsString(), drawn.SerializeAsString());
+  EXPECT_EQ(jsonOf<v1::ScanReport>({"scan", "out.png", "--background", "red"}).lit_px(), 64 * 32 - 64);
+  EXPECT_EQ(jsonOf<v1::ScanReport>({"scan", "out.png", "--region", "0,0,20,32"}).lit_px(), 32);
+  EXPECT_THAT(karat({"scan", "out.png", "--threshold", "254", "--json"}).out, HasSubstr("\"coverage\": 0"));
+}
+
+TEST_P(Commands, ConvertKeepsThePixelsBothWays) {
+  ASSERT_EQ(karat({"convert", "scene.json", "-o", "scene.pb"}).exitCode, 0);
+  ASSERT_EQ(karat({"convert", "scene.pb", "-o", "back.json"}).exitCode, 0);
+  EXPECT_EQ(render("scene.pb").digest(), render("scene.json").digest());
+  EXPECT_EQ(render("back.json").digest(), render("scene.json").digest());
+}
+
+TEST_P(Commands, BenchReportsTimes) {
+  const auto reply = jsonOf<v1::BenchReply>({"bench", "scene.json", "--runs", "3", "--lane", "cpu"});
+  EXPECT_EQ(reply.runs(), 3);
+  EXPECT_GT(reply.render_ms().min(), 0);
+  EXPECT_EQ(reply.digest(), render("scene.json").digest());
+}
+
+TEST_P(Commands, InfoGivesLimitsAndTheLanesOfWhoeverDraws) {
+  const auto info = jsonOf<v1::InfoReply>({"info"});
+  EXPECT_EQ(info.limits().frame_side(), 16'384);
+  EXPECT_EQ(info.pixel_revision(), kPixelRevision);
+  EXPECT_EQ(info.lanes_size(), GetParam() == "local" ? 2 : 1);
+  EXPECT_THAT(karat({"info"}).out, HasSubstr(info.instruction_set()));
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, Commands, testing::Values("local", "remote"));
+
+using Settings = test::ProgramTest;
+
+TEST_F(Settings, AFlagOverridesTheEnvironment) {
+  environment_ = {"KARAT_LANE=GPU"};
+  const auto gpu = jsonOf<v1::RenderReply>({"render", "scene.json", "-o", "out.png"});
+  const auto cpu = jsonOf<v1::RenderReply>({"render", "scene.json", "-o", "out.png", "--lane", "cpu"});
+  EXPECT_EQ(gpu.lane(), v1::GPU);
+  EXPECT_EQ(cpu.lane(), v1::CPU);
+  EXPECT_EQ(gpu.digest(), cpu.digest());
+
+  environment_.clear();
+  useServer();
+  expectRefusal({"render", "scene.json", "-o", "new.png", "--lane", "gpu"}, "--lane cpu");
+  EXPECT_EQ(karat({"render", "scene.json", "-o", "new.png", "--lane", "gpu", "--server", ""}).exitCode, 0);
+}
+
+TEST_F(Settings, ThreadsAndTheInstructionSetAreObeyed) {
+  environment_ = {"KARAT_SIMD=portable"};
+  const auto reply =
+      jsonOf<v1::BenchReply>({"bench", "scene.json", "--runs", "1", "--lane", "cpu", "--threads", "7"});
+  EXPECT_EQ(reply.threads(), 7);
+  EXPECT_EQ(reply.instruction_set(), "portable");
+}
+
+TEST_F(Settings, WithoutAVulkanDriverOnlyTheGpuLaneFails) {
+  environment_ = {"VK_ICD_FILENAMES=" + (folder_ / "none.json").string()};
+  expectRefusal({"render", "scene.json", "-o", "out.png", "--lane", "gpu"}, "GPU lane is unavailable");
+  EXPECT_EQ(jsonOf<v1::BenchReply>({"bench", "scene.json", "--runs", "1"}).lane_reason(), v1::NO_DEVICE);
+  EXPECT_NE(jsonOf<v1::InfoReply>({"info"}).gpu_problem(), "");
+}
+
+TEST_F(Settings, HelpAndVersionSucceed) {
+  const test::ProgramResult help = karat({"render", "--help"});
+  EXPECT_EQ(help.exitCode, 0);
+  EXPECT_THAT(help.out, HasSubstr("--size WxH"));
+  EXPECT_THAT(karat({"--version"}).out, HasSubstr("pixel revision"));
+}
+
+}  // namespace
+}  // namespace karat
