@@ -7,7 +7,9 @@
 #include <cstdio>
 
 #include "clients/cli/terminal.h"
+#include "clients/cli/tolerance_flags.h"
 #include "oracle/matrix/check.h"
+#include "oracle/report/reports.h"
 
 namespace karat::cli {
 namespace {
@@ -80,12 +82,17 @@ class CheckCommand final : public Command {
     arguments.option("--platform", "NAME", options_.platform,
                      "What a merged result calls this kind of machine");
     arguments.flag("--prove", options_.prove, "Inject faults, and fail a case that would catch none");
+    tolerances_.declare(arguments);
   }
 
   ExitCode run(const SharedOptions& shared) override {
+    if (const v1::CompareOptions given = tolerances_.options(); given.ByteSizeLong() != 0)
+      options_.compare = given;
     options_.lane = static_cast<v1::Axes::Lane>(shared.lane);
     options_.laneOverridesMatrix = shared.laneGiven;
-    return conclude(checkWithProgress(shared), shared);
+    const FinishedRun finished = checkWithProgress(shared);
+    appendNornirRows(finished.result);
+    return conclude(finished, shared);
   }
 
  private:
@@ -105,6 +112,7 @@ class CheckCommand final : public Command {
   }
 
   CheckOptions options_{.out = kDefaultOutputFolder};
+  ToleranceFlags tolerances_;
 };
 
 }  // namespace
@@ -112,12 +120,11 @@ class CheckCommand final : public Command {
 std::unique_ptr<Command> makeCheckCommand() { return std::make_unique<CheckCommand>(); }
 
 ExitCode conclude(const FinishedRun& run, const SharedOptions& shared) {
+  writeReports(run.result, *run.out);
   if (shared.json) {
     printJson(run.result);
   } else {
-    for (const v1::CaseResult& result : run.result.cases()) {
-      for (const std::string& message : result.messages()) printLine("{}: {}", result.name(), message);
-    }
+    printVerbatim(terminalSummary(run.result, run.out->path(), colourOfStandardOutput()));
   }
   const auto& cases = run.result.cases();
   const auto error = std::ranges::find(cases, v1::CaseResult::ERROR, &v1::CaseResult::status);

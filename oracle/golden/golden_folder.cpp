@@ -61,9 +61,9 @@ GoldenContent inspect(const Golden& golden, WithDigest withDigest) {
   GoldenContent content{{info.text[kOwnerKeyword]}};
   const std::string& revision = info.text[kRevisionKeyword];
   std::from_chars(revision.data(), revision.data() + revision.size(), content.label.pixelRevision);
-  if (withDigest == WithDigest::Yes && info.format == PixelFormat::Rgba8 && info.profile.isSrgb()) {
-    content.digest = digestImage(*reader);
-  }
+  const bool likeAFrame = info.format == PixelFormat::Rgba8 && info.profile.isSrgb() && !info.premultiplied &&
+                          info.placement.empty();
+  if (withDigest == WithDigest::Yes && likeAFrame) content.digest = digestImage(*reader);
   return content;
 }
 

@@ -2,3 +2,5 @@ find_package(benchmark REQUIRED)
 
 add_subdirectory(render)
 add_subdirectory(service)
+add_subdirectory(check)
+add_subdirectory(message)

@@ -1,0 +1,2 @@
+add_executable(check_bench check_bench.cpp)
+target_link_libraries(check_bench PRIVATE karat_test_program karat_test_scenes benchmark::benchmark_main)

@@ -1,0 +1,2 @@
+add_executable(message_bench message_bench.cpp)
+target_link_libraries(message_bench PRIVATE karat_test_scenes benchmark::benchmark_main)
