@@ -15,7 +15,7 @@ namespace karat {
 using BatchOutcome = std::variant<Rendered, Error>;
 
 // Frames 0 to count - 1. Both functions are called in any order, from several threads at once.
-struct Batch {
+struct FrameBatch {
   size_t count = 0;
   // Called as each frame's turn comes, so that only a few scenes are in memory. An Error that it throws
   // becomes that frame's outcome.
@@ -32,7 +32,7 @@ class Client {
 
   virtual Rendered render(v1::RenderRequest request) = 0;
   // Returns when every frame is done. Throws if the server goes away, and then some frames have no outcome.
-  virtual void renderBatch(const Batch& batch) = 0;
+  virtual void renderBatch(const FrameBatch& batch) = 0;
   virtual v1::ScanReply scan(const ImageSource& image, const v1::ScanOptions& options) = 0;
   // Resolve a mask_file first, with loadMaskFile.
   virtual v1::CompareReply compare(const ImageSource& expected, const ImageSource& actual,

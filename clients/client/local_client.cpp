@@ -11,7 +11,7 @@ class LocalClient final : public Client {
 
   Rendered render(v1::RenderRequest request) override { return engine_.render(request); }
 
-  void renderBatch(const Batch& batch) override {
+  void renderBatch(const FrameBatch& batch) override {
     parallelFor(batch.count, 1, [&](size_t begin, size_t end) {
       for (size_t index = begin; index < end; ++index) batch.done(index, outcomeOf(batch, index));
     });
@@ -35,7 +35,7 @@ class LocalClient final : public Client {
   v1::InfoReply info() override { return engine_.info(); }
 
  private:
-  BatchOutcome outcomeOf(const Batch& batch, size_t index) {
+  BatchOutcome outcomeOf(const FrameBatch& batch, size_t index) {
     try {
       return engine_.render(batch.request(index));
     } catch (const Error& error) {

@@ -131,7 +131,7 @@ Rendered renderRemotely(Connection& connection, v1::RenderRequest request) {
   return std::get<Rendered>(std::move(outcome));
 }
 
-void renderBatchRemotely(Connection& connection, const Batch& batch) {
+void renderBatchRemotely(Connection& connection, const FrameBatch& batch) {
   if (batch.count == 0) return;
   BatchCall call(connection, batch.count);
   const size_t pairs = std::min<size_t>(batch.count, threadCount());

@@ -9,6 +9,6 @@ namespace karat {
 // cache.
 Rendered renderRemotely(Connection& connection, v1::RenderRequest request);
 
-void renderBatchRemotely(Connection& connection, const Batch& batch);
+void renderBatchRemotely(Connection& connection, const FrameBatch& batch);
 
 }  // namespace karat

@@ -39,7 +39,7 @@ class RemoteClient final : public Client {
     return renderRemotely(connection_, std::move(request));
   }
 
-  void renderBatch(const Batch& batch) override { renderBatchRemotely(connection_, batch); }
+  void renderBatch(const FrameBatch& batch) override { renderBatchRemotely(connection_, batch); }
 
   v1::ScanReply scan(const ImageSource& image, const v1::ScanOptions& options) override {
     v1::ScanRequest request;

@@ -95,8 +95,8 @@ TEST_P(AnyClient, GivesEachFrameOfABatchItsOwnOutcomeOnce) {
 }
 
 TEST_P(AnyClient, AFailureToTakeAnOutcomeAbandonsTheBatch) {
-  const Batch batch{100'000, [](size_t index) { return rawRequest(index); },
-                    [](size_t, const BatchOutcome&) { fail(ErrorCode::Fault, "the disk is full"); }};
+  const FrameBatch batch{100'000, [](size_t index) { return rawRequest(index); },
+                         [](size_t, const BatchOutcome&) { fail(ErrorCode::Fault, "the disk is full"); }};
   EXPECT_THAT([&] { client_->renderBatch(batch); }, FailsWith(ErrorCode::Fault, "the disk is full"));
   EXPECT_EQ(client_->render(rawRequest(1)).reply.width(), 24);
 }
@@ -143,7 +143,8 @@ TEST_F(RemoteClientOfAMock, SendsItsTokenAsABearerToken) {
 
 TEST_F(RemoteClientOfAMock, MissingAnswersAreAFault) {
   const std::unique_ptr<Client> client = makeRemoteClient({target_});
-  const Batch batch{3, [](size_t index) { return rawRequest(index); }, [](size_t, const BatchOutcome&) {}};
+  const FrameBatch batch{3, [](size_t index) { return rawRequest(index); },
+                         [](size_t, const BatchOutcome&) {}};
   EXPECT_THAT([&] { client->render(rawRequest(1)); }, FailsWith(ErrorCode::Fault, "too few answers"));
   EXPECT_THAT([&] { client->renderBatch(batch); }, FailsWith(ErrorCode::Fault, "too few answers"));
   EXPECT_THAT([&] { client->bench({}); }, FailsWith(ErrorCode::Fault, "does not know this call"));
