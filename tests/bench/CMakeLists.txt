@@ -1,5 +1,6 @@
 find_package(benchmark REQUIRED)
 
+add_subdirectory(image)
 add_subdirectory(render)
 add_subdirectory(service)
 add_subdirectory(check)
