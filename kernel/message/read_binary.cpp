@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <unordered_map>
 
 #include "kernel/base/error.h"
 #include "kernel/message/columns.h"
@@ -23,34 +24,64 @@ class ParsedMessageCheck {
  public:
   explicit ParsedMessageCheck(bool requireFinite) : requireFinite_(requireFinite) {}
 
-  void check(const Message& message) {
-    const Reflection& reflection = *message.GetReflection();
+  void check(const Message& message) { check(message, routeFor(message)); }
+
+ private:
+  // The fields of one type that need a look. Finding them anew in each of many items would cost more than
+  // looking.
+  struct Route {
+    const Reflection* reflection = nullptr;
+    std::vector<const FieldDescriptor*> fields;
+    std::vector<const google::protobuf::OneofDescriptor*> oneofs;
+    std::vector<Route*> nested;  // by field index, once met
+  };
+
+  Route& routeFor(const Message& message) {
     const auto& type = *message.GetDescriptor();
-    if (const auto& unknown = reflection.GetUnknownFields(message); !unknown.empty()) {
-      const int number = unknown.field(0).number();
-      if (const FieldDescriptor* known = type.FindFieldByNumber(number)) {
-        path_.push_back({known});
-        refuse("the field has the wrong wire type");
-      }
-      refuse(fmt::format("unknown field number {} in {}; a newer version of Karat may know it", number,
-                         type.full_name()));
-    }
+    const auto [found, fresh] = routes_.try_emplace(&type);
+    Route& route = found->second;
+    if (!fresh) return route;
+    route.reflection = message.GetReflection();
+    route.nested.resize(type.field_count());
+    for (int i = 0; i < type.real_oneof_decl_count(); ++i) route.oneofs.push_back(type.oneof_decl(i));
     for (int i = 0; i < type.field_count(); ++i) {
-      const FieldDescriptor& field = *type.field(i);
-      if (!matters(field)) continue;
+      if (matters(*type.field(i)) && !type.field(i)->real_containing_oneof()) route.fields.push_back(type.field(i));
+    }
+    return route;
+  }
+
+  void check(const Message& message, Route& route) {
+    if (const auto& unknown = route.reflection->GetUnknownFields(message); !unknown.empty()) {
+      refuseUnknownField(*message.GetDescriptor(), unknown.field(0).number());
+    }
+    const auto checkField = [&](const FieldDescriptor& field) {
       path_.push_back({&field});
-      if (!field.is_repeated()) {
-        checkSingular(message, reflection, field);
-      } else {
-        checkRepeated(message, reflection, field);
-      }
+      field.is_repeated() ? checkRepeated(message, route, field) : checkSingular(message, route, field);
       path_.pop_back();
+    };
+    for (const FieldDescriptor* field : route.fields) checkField(*field);
+    for (const auto* oneof : route.oneofs) {
+      const FieldDescriptor* field = route.reflection->GetOneofFieldDescriptor(message, oneof);
+      if (field && matters(*field)) checkField(*field);
     }
   }
 
- private:
+  void checkNested(const Message& nested, Route& outer, const FieldDescriptor& field) {
+    Route*& route = outer.nested[field.index()];
+    if (!route) route = &routeFor(nested);
+    check(nested, *route);
+  }
+
   [[noreturn]] void refuse(std::string_view problem) const {
     fail(ErrorCode::BadInput, "{}{}", pathPrefix(path_), problem);
+  }
+
+  [[noreturn]] void refuseUnknownField(const google::protobuf::Descriptor& type, int number) {
+    if (const FieldDescriptor* known = type.FindFieldByNumber(number)) {
+      path_.push_back({known});
+      refuse("the field has the wrong wire type");
+    }
+    refuse(fmt::format("unknown field number {} in {}; a newer version of Karat may know it", number, type.full_name()));
   }
 
   bool matters(const FieldDescriptor& field) const {
@@ -71,9 +102,10 @@ class ParsedMessageCheck {
     if (!std::isfinite(number)) refuse(fmt::format("expected a finite number, not {}", number));
   }
 
-  void checkSingular(const Message& message, const Reflection& reflection, const FieldDescriptor& field) {
+  void checkSingular(const Message& message, Route& route, const FieldDescriptor& field) {
+    const Reflection& reflection = *route.reflection;
     if (field.cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
-      if (reflection.HasField(message, &field)) check(reflection.GetMessage(message, &field));
+      if (reflection.HasField(message, &field)) checkNested(reflection.GetMessage(message, &field), route, field);
     } else if (field.cpp_type() == FieldDescriptor::CPPTYPE_ENUM) {
       checkEnum(field, reflection.GetEnumValue(message, &field));
     } else {
@@ -82,7 +114,8 @@ class ParsedMessageCheck {
     }
   }
 
-  void checkRepeated(const Message& message, const Reflection& reflection, const FieldDescriptor& field) {
+  void checkRepeated(const Message& message, Route& route, const FieldDescriptor& field) {
+    const Reflection& reflection = *route.reflection;
     const bool numeric = withNumberType(field, [&]<typename Number>(Number) {
       const auto column = columnOf<Number>(message, reflection, field);
       const auto bad = std::ranges::find_if_not(column, [](Number number) { return std::isfinite(number); });
@@ -96,13 +129,14 @@ class ParsedMessageCheck {
       if (field.cpp_type() == FieldDescriptor::CPPTYPE_ENUM) {
         checkEnum(field, reflection.GetRepeatedEnumValue(message, &field, i));
       } else {
-        check(reflection.GetRepeatedMessage(message, &field, i));
+        checkNested(reflection.GetRepeatedMessage(message, &field, i), route, field);
       }
     }
   }
 
   bool requireFinite_;
   std::vector<FieldStep> path_;
+  std::unordered_map<const google::protobuf::Descriptor*, Route> routes_;
 };
 
 }  // namespace

@@ -82,18 +82,16 @@ class JsonWriter {
 
   void close(const Opening& opening, char bracket) {
     --depth_;
-    std::string joined;
     const size_t room = kLineWidth - std::min(kLineWidth - 2, opening.bracket - opening.lineStart);
-    for (size_t at = opening.bracket; at < out_.size() && joined.size() < room; ++at) {
-      if (out_[at] != '\n') {
-        joined += out_[at];
-        continue;
-      }
-      if (out_[at - 1] == ',') joined += ' ';
-      at = out_.find_first_not_of(' ', at + 1) - 1;
+    joined_.clear();
+    for (size_t at = opening.bracket; at < out_.size() && joined_.size() < room;) {
+      if (joined_.ends_with(',')) joined_ += ' ';
+      const size_t lineEnd = std::min(out_.find('\n', at), out_.size());
+      joined_.append(out_, at, lineEnd - at);
+      at = out_.find_first_not_of(' ', lineEnd + 1);
     }
-    if (joined.size() < room) {
-      out_.replace(opening.bracket, std::string::npos, joined);
+    if (joined_.size() < room) {
+      out_.replace(opening.bracket, std::string::npos, joined_);
       lineStart_ = opening.lineStart;
     } else {
       newLine();
@@ -192,6 +190,7 @@ class JsonWriter {
 
   ZeroValues zeroValues_;
   std::string out_;
+  std::string joined_;  // kept for its memory
   size_t lineStart_ = 0;
   size_t depth_ = 0;
 };

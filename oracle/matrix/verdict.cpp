@@ -30,7 +30,7 @@ std::string actualAsPng(Subject& subject) {
 void compareWithGolden(const Subject& subject, CaseResult& result) {
   if (!subject.golden.exists()) {
     return addFailure(result, CaseResult::MISSING_GOLDEN,
-                      fmt::format("There is no golden at {}.", subject.golden.state.path()));
+                      fmt::format("The golden folder has no {}.", subject.golden.state.path()));
   }
   if (!result.digest().empty() && result.digest() == subject.goldenContent.digest) return;
 
