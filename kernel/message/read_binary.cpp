@@ -45,7 +45,8 @@ class ParsedMessageCheck {
     route.nested.resize(type.field_count());
     for (int i = 0; i < type.real_oneof_decl_count(); ++i) route.oneofs.push_back(type.oneof_decl(i));
     for (int i = 0; i < type.field_count(); ++i) {
-      if (matters(*type.field(i)) && !type.field(i)->real_containing_oneof()) route.fields.push_back(type.field(i));
+      if (matters(*type.field(i)) && !type.field(i)->real_containing_oneof())
+        route.fields.push_back(type.field(i));
     }
     return route;
   }
@@ -81,7 +82,8 @@ class ParsedMessageCheck {
       path_.push_back({known});
       refuse("the field has the wrong wire type");
     }
-    refuse(fmt::format("unknown field number {} in {}; a newer version of Karat may know it", number, type.full_name()));
+    refuse(fmt::format("unknown field number {} in {}; a newer version of Karat may know it", number,
+                       type.full_name()));
   }
 
   bool matters(const FieldDescriptor& field) const {
@@ -105,7 +107,8 @@ class ParsedMessageCheck {
   void checkSingular(const Message& message, Route& route, const FieldDescriptor& field) {
     const Reflection& reflection = *route.reflection;
     if (field.cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
-      if (reflection.HasField(message, &field)) checkNested(reflection.GetMessage(message, &field), route, field);
+      if (reflection.HasField(message, &field))
+        checkNested(reflection.GetMessage(message, &field), route, field);
     } else if (field.cpp_type() == FieldDescriptor::CPPTYPE_ENUM) {
       checkEnum(field, reflection.GetEnumValue(message, &field));
     } else {
