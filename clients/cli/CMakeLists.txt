@@ -12,6 +12,7 @@ add_executable(karat
   init_command.cpp
   main.cpp
   merge_command.cpp
+  quick_start.cpp
   render_command.cpp
   review_command.cpp
   scan_command.cpp

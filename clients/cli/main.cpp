@@ -12,6 +12,7 @@
 #include "clients/cli/info_command.h"
 #include "clients/cli/init_command.h"
 #include "clients/cli/merge_command.h"
+#include "clients/cli/quick_start.h"
 #include "clients/cli/render_command.h"
 #include "clients/cli/review_command.h"
 #include "clients/cli/scan_command.h"
@@ -74,6 +75,7 @@ ExitCode runCommandLine(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
   using namespace karat::cli;
+  prepareHeap();
   try {
     return static_cast<int>(runCommandLine(argc, argv));
   } catch (const std::bad_alloc&) {

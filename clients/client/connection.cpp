@@ -1,6 +1,7 @@
 #include "clients/client/connection.h"
 
 #include <absl/strings/ascii.h>
+#include <grpc/grpc.h>
 #include <grpcpp/create_channel.h>
 
 #include <algorithm>
@@ -17,6 +18,8 @@ Connection::Connection(const RemoteOptions& options)
     fail(ErrorCode::BadInput, "the token may hold only printable ASCII characters");
   }
   quietenGrpcLog();
+  // Never matched, so that gRPC does not spend milliseconds stopping its threads as a command ends.
+  grpc_init();
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
   // Without pings, a server that vanished in mid-call would be waited for without end.

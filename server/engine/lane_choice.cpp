@@ -11,7 +11,7 @@ std::optional<LaneChoice> obstacle(const GpuProbe& probe, bool lost, Action othe
     case GpuStatus::NoLoader:
       return LaneChoice{otherwise, v1::NO_LOADER, probe.detail};
     case GpuStatus::NoDevice:
-      return LaneChoice{otherwise, v1::NO_DEVICE, probe.detail};
+      return LaneChoice{otherwise, probe.software ? v1::SOFTWARE_DEVICE : v1::NO_DEVICE, probe.detail};
     case GpuStatus::FailedAdmission:
       return LaneChoice{otherwise, v1::FAILED_ADMISSION, probe.detail};
     case GpuStatus::Admitted:

@@ -33,6 +33,7 @@ TEST(LaneChoice, AutoTakesTheFasterLaneOnceHardwareIsOpen) {
 }
 
 TEST(LaneChoice, AutoNeverTakesSoftwareVulkan) {
+  EXPECT_EQ(decide(v1::AUTO, probed(GpuStatus::NoDevice, true), 1e6).second, v1::SOFTWARE_DEVICE);
   EXPECT_EQ(decide(v1::AUTO, probed(GpuStatus::Admitted, true), 1e6),
             std::pair(DrawOnCpu, v1::SOFTWARE_DEVICE));
 }

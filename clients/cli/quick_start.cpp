@@ -1,0 +1,32 @@
+#include "clients/cli/quick_start.h"
+
+#include <hwy/nanobenchmark.h>
+#include <malloc.h>
+#include <sys/mman.h>
+
+#include <cstdlib>
+
+// When Highway 1.0's shared library is loaded, it spends several milliseconds measuring the processor's
+// timer, for a benchmarking kit that Karat does not use, and Debian has no static archive. The dynamic linker
+// prefers the program's own definition, so this one answers at once.
+uint64_t hwy::platform::TimerResolution() { return 1; }
+
+namespace karat::cli {
+
+void prepareHeap() {
+  // Where glibc's own thresholds end up in a long run. Starting there saves mapping buffers twice.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+
+  // A huge page costs as much as a few dozen page faults, and saves hundreds. So this takes a block from the
+  // top of the heap, asks for huge pages from its first boundary on, and gives all but the part before that
+  // back. A kernel that declines loses only speed.
+  constexpr size_t kHugePage = size_t{2} << 20;
+  static void* volatile filler = std::malloc(3 * kHugePage);
+  if (!filler) return;
+  const size_t gap = kHugePage - reinterpret_cast<uintptr_t>(filler) % kHugePage;
+  madvise(static_cast<char*>(filler) + gap, 2 * kHugePage, MADV_HUGEPAGE);
+  if (void* shrunk = std::realloc(filler, gap)) filler = shrunk;
+}
+
+}  // namespace karat::cli
