@@ -32,7 +32,8 @@ class ApproveCommand final : public Command {
     arguments.option("--out", "DIR", options_.out, "The check's output folder; the default is karat-out");
     arguments.option("--goldens", "DIR", options_.goldens,
                      "The folder of goldens; the default is the check's");
-    arguments.option("--variant", "KEY", options_.variant, "Only this variant's results");
+    arguments.option("--variant", "KEY", options_.variant,
+                     "Write only this variant's goldens; the default is the check's");
     arguments.flag("--allow-blank", options_.allowBlank, "Approve pictures that are all one colour too");
     arguments.flag("--prune", options_.prune, "Delete the goldens whose cases have vanished");
   }

@@ -61,6 +61,17 @@ void requirePrunableRun(const v1::RunResult& run) {
   if (error != run.cases().end()) refuse(fmt::format("{} had one", error->name()));
 }
 
+// The pictures of a check without a variant can become a variant's goldens too.
+void aimAtVariant(v1::RunResult& run, const ApproveOptions& options) {
+  requireVariantKey(options.variant);
+  if (std::ranges::count(run.shards(), "", &v1::Shard::variant) == run.shards_size()) {
+    for (v1::CaseResult& result : *run.mutable_cases()) result.set_variant(options.variant);
+  } else if (std::ranges::count(run.shards(), options.variant, &v1::Shard::variant) == 0) {
+    fail(ErrorCode::BadInput, "the check in {} ran with another variant than {}", options.out.string(),
+         options.variant);
+  }
+}
+
 std::vector<Proposal> selectProposals(const v1::RunResult& run, const ApproveOptions& options) {
   const std::set<std::string> named(options.names.begin(), options.names.end());
   std::set<std::string> unknown = named;
@@ -99,7 +110,8 @@ class Approval {
         lock_(root, FolderLock::WhenTaken::Wait),
         staging_(root / ".karat-staging") {
     for (const v1::CaseResult& result : run.cases()) {
-      if (result.status() != v1::CaseResult::VANISHED) usersOf_[result.golden().path()].push_back(&result);
+      if (result.status() != v1::CaseResult::VANISHED)
+        usersOf_[caseFolded(result.golden().path())].push_back(&result);
     }
     fs::remove_all(staging_);
     makeFolder(staging_);
@@ -145,7 +157,7 @@ class Approval {
  private:
   const Results& usersOf(const std::string& path) const {
     static const Results kNone;
-    const auto found = usersOf_.find(path);
+    const auto found = usersOf_.find(caseFolded(path));
     return found == usersOf_.end() ? kNone : found->second;
   }
 
@@ -161,8 +173,11 @@ class Approval {
       if (golden.state.fingerprint() != result->golden().fingerprint())
         refuseEntry("its golden has changed since the check");
     }
-    if (const Results& users = usersOf(golden.state.path()); !users.empty()) {
-      refuseEntry("{} still uses it", users.front()->platform());
+    for (const v1::CaseResult* user : usersOf(golden.state.path())) {
+      // Where the file system ignores letter case, a case renamed from "Login" to "login" keeps its file.
+      if (std::error_code missing; fs::equivalent(golden.file, root_ / user->golden().path(), missing)) {
+        refuseEntry("{} on {} still uses it", user->name(), user->platform());
+      }
     }
     return Entry::PRUNED;
   }
@@ -230,7 +245,7 @@ class Approval {
   fs::path root_;
   FolderLock lock_;
   fs::path staging_;
-  std::map<std::string, Results> usersOf_;  // by the golden's path
+  std::map<std::string, Results> usersOf_;  // by the golden's path, in lower case
 };
 
 }  // namespace
@@ -241,13 +256,9 @@ v1::ApprovalReport approve(const ApproveOptions& options) {
   if (!options.all && options.names.empty() && !options.prune) {
     fail(ErrorCode::BadInput, "name the cases to approve, or give --all");
   }
-  const v1::RunResult run = readRunResult(options.out);
+  v1::RunResult run = readRunResult(options.out);
   if (!run.finished()) fail(ErrorCode::BadInput, "{}: the check did not finish", options.out.string());
-  if (!options.variant.empty() &&
-      std::ranges::count(run.shards(), options.variant, &v1::Shard::variant) == 0) {
-    fail(ErrorCode::BadInput, "the check in {} did not run with --variant {}", options.out.string(),
-         options.variant);
-  }
+  if (!options.variant.empty()) aimAtVariant(run, options);
   if (options.prune) requirePrunableRun(run);
   std::vector<Proposal> proposals = selectProposals(run, options);
 

@@ -16,7 +16,7 @@ struct ApproveOptions {
   // Every case that did not pass, or those named.
   bool all = false;
   std::vector<std::string> names;
-  // Of a result merged from several variants, only this one.
+  // Writes only this variant's goldens. The default is the variant that each result was checked with.
   std::string variant;
   // Consent to a picture that is all one colour.
   bool allowBlank = false;

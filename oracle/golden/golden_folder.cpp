@@ -8,6 +8,7 @@
 #include "kernel/base/file.h"
 #include "kernel/image/encode.h"
 #include "kernel/image/image.h"
+#include "kernel/message/write.h"
 #include "oracle/golden/output_folder.h"
 #include "oracle/golden/paths.h"
 
@@ -39,14 +40,15 @@ void listGoldens(const fs::path& root, const std::string& prefix, std::vector<Go
 void requireCaseName(const std::string& name) {
   std::string_view problem = relativePathProblem(name);
   if (name.starts_with(fmt::format("{}/", kVariantsFolder))) problem = "that folder holds the variants";
-  if (!problem.empty()) fail(ErrorCode::BadInput, "\"{}\" cannot name a case: {}", name, problem);
+  if (!problem.empty()) fail(ErrorCode::BadInput, "{} cannot name a case: {}", jsonString(name), problem);
 }
 
 void requireVariantKey(const std::string& variant) {
   if (variant.empty()) return;
   const std::string_view problem =
       variant.find('/') == std::string::npos ? relativePathProblem(variant) : "it holds a slash";
-  if (!problem.empty()) fail(ErrorCode::BadInput, "\"{}\" cannot name a variant: {}", variant, problem);
+  if (!problem.empty())
+    fail(ErrorCode::BadInput, "{} cannot name a variant: {}", jsonString(variant), problem);
 }
 
 std::string GoldenLabel::stampedOn(std::string_view png) const {

@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cerrno>
 
 #include "kernel/base/error.h"
@@ -25,6 +26,11 @@ std::string_view relativePathProblem(std::string_view path) {
   if (enclosed.find("//") != std::string::npos) return "it is empty, or a part of it between slashes is";
   if (enclosed.find("/.") != std::string::npos) return "a part of it starts with a dot";
   return {};
+}
+
+std::string caseFolded(std::string path) {
+  std::ranges::transform(path, path.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  return path;
 }
 
 fs::path resolved(const fs::path& path) {

@@ -11,6 +11,9 @@ namespace karat {
 // it can.
 std::string_view relativePathProblem(std::string_view path);
 
+// On macOS and Windows, paths that are equal in this form are one file.
+std::string caseFolded(std::string path);
+
 // Absolute, with links followed as far as the path exists, and without a trailing slash.
 std::filesystem::path resolved(const std::filesystem::path& path);
 

@@ -1,7 +1,5 @@
 #include "oracle/matrix/plan.h"
 
-#include <algorithm>
-#include <cctype>
 #include <set>
 #include <unordered_map>
 
@@ -138,10 +136,7 @@ class Planner {
     planned.source = source;
     requireCaseName(planned.name);
 
-    // On macOS and Windows, names that differ only in letter case are one file.
-    std::string folded = planned.name;
-    std::ranges::transform(folded, folded.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    if (const auto [earlier, fresh] = sourceOfName_.emplace(std::move(folded), source.get()); !fresh) {
+    if (const auto [earlier, fresh] = sourceOfName_.emplace(caseFolded(planned.name), source.get()); !fresh) {
       fail(ErrorCode::BadInput, "{} and {} both map to the name \"{}\"", earlier->second->label,
            source->label, planned.name);
     }

@@ -153,8 +153,14 @@ TEST_F(NoLostGolden, AVariantFallsBackAndWritesOnlyItself) {
   EXPECT_TRUE(after == before);
   options.variant = "";
   EXPECT_EQ(statusesOf(check()), (Statuses{{"a", "DIFFERENT"}, {"sub/b", "PASSED"}}));
-  EXPECT_THAT([&] { approveAll({.variant = "mac"}); },
-              FailsWith(ErrorCode::BadInput, "did not run with --variant mac"));
+
+  EXPECT_TRUE(approveAll({.variant = "linux"}).pass());
+  after = goldens();
+  EXPECT_EQ(after.erase("_variants/mac/a.png") + after.erase("_variants/linux/a.png"), 2U);
+  EXPECT_TRUE(after == before);
+  options.variant = "linux";
+  EXPECT_TRUE(check().pass());
+  EXPECT_THAT([&] { approveAll({.variant = "mac"}); }, FailsWith(ErrorCode::BadInput, "another variant"));
 }
 
 TEST_F(NoLostGolden, NamesCannotEscapeTheGoldenFolder) {
@@ -223,6 +229,18 @@ TEST_F(NoLostGolden, PruningSparesOtherInputsAndVariants) {
   approveAll({.prune = true});
   EXPECT_EQ(before.erase("sub/b.png"), 1U);
   EXPECT_TRUE(goldens() == before);
+}
+
+TEST_F(NoLostGolden, PruningSparesAFileThatACaseUsesInAnotherLetterCase) {
+  fs::rename("cases/a.json", "cases/A.json");
+  // As a file system that ignores letter case would show it.
+  fs::create_hard_link("goldens/a.png", "goldens/A.png");
+  before = goldens();
+  check();
+  expectRefused("a", "still uses it", {.prune = true});
+  fs::remove("goldens/A.png");
+  check();
+  EXPECT_EQ(outcomesOf(approveAll({.prune = true})), (Statuses{{"A", "WRITTEN"}, {"a", "PRUNED"}}));
 }
 
 TEST_F(NoLostGolden, AMatrixMayCheckAPartOfAnothersGoldens) {

@@ -164,6 +164,30 @@ TEST_F(NoFalsePass, AFileIsNeverBothACaseAndAGolden) {
   EXPECT_EQ(statusesOf(check())["deep/b"], "ERROR");
 }
 
+TEST_F(NoFalsePass, APictureKeepsItsDepthInItsGoldenOrIsAnError) {
+  for (const char* name : {"cases/photo.jpg", "cases/web.webp", "cases/light.exr"})
+    writePicture(name, discScene());
+  check();
+  approveAll();
+  EXPECT_EQ(statusesOf(check()), (Statuses{{"a", "PASSED"},
+                                           {"deep/b", "PASSED"},
+                                           {"light", "ERROR"},
+                                           {"photo", "PASSED"},
+                                           {"web", "PASSED"}}));
+}
+
+TEST_F(NoFalsePass, EveryKindOfPngCanBeApproved) {
+  KARAT_SKIP_WITHOUT_DATA();
+  write("matrix.json",
+        fmt::format(R"({{"cases": [{{"glob": "{}/compare/pngsuite/[!x]*.png"}}]}})", dataFolder().string()));
+  options.input = "matrix.json";
+  check();
+  EXPECT_TRUE(approveAll({.allowBlank = true}).pass());
+  const v1::RunResult result = check();
+  EXPECT_TRUE(result.pass());
+  EXPECT_EQ(result.cases_size(), 80);
+}
+
 TEST_F(NoFalsePass, ABadSceneIsAnErrorThatNamesFileAndField) {
   write(
       "cases/a.json",
