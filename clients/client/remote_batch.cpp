@@ -97,7 +97,7 @@ class BatchCall {
       if (message_.has_png()) rendered.reply.mutable_png()->append(message_.png());
       const std::string& rows = message_.rows().rgba();
       expect(rows.size() <= rendered.frame.pixels.size() - filled, "too many rows");
-      std::ranges::copy(rows, reinterpret_cast<char*>(rendered.frame.pixels.data()) + filled);
+      rows.copy(reinterpret_cast<char*>(rendered.frame.pixels.data()) + filled, rows.size());
       filled += rows.size();
       if (!message_.more()) break;
       if (!readMessage()) return std::nullopt;

@@ -3,11 +3,13 @@
 #include <arpa/inet.h>
 #include <grpc/health/v1/health.pb.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
 #include <charconv>
+#include <future>
 
 #include "server/grpc/request_threads.h"
 #include "server/grpc/service.h"
@@ -42,6 +44,25 @@ void addStandardServices() {
   google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
 }
 
+// The threads that run gRPC's callbacks sleep for 100 ms after each idle second, and a call that arrives then
+// waits for them. A health check from within, more often than that, keeps one of them awake.
+void keepCallbacksAwake(const std::stop_token& stop, const std::shared_ptr<grpc::Channel>& channel) {
+  grpc::GenericStub stub(channel);
+  const grpc::Slice noFields;
+  const grpc::ByteBuffer request(&noFields, 1);
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any timer;
+  while (!timer.wait_for(lock, stop, std::chrono::milliseconds(400), [&] { return stop.stop_requested(); })) {
+    grpc::ClientContext call;
+    grpc::ByteBuffer reply;
+    const auto done = std::make_shared<std::promise<void>>();
+    stub.UnaryCall(&call, "/grpc.health.v1.Health/Check", {}, &request, &reply,
+                   [done](const grpc::Status& /*status*/) { done->set_value(); });
+    done->get_future().wait();
+  }
+}
+
 }  // namespace
 
 bool isLoopback(std::string_view address) {
@@ -60,6 +81,7 @@ struct Server::Running {
   RequestThreads threads;
   std::unique_ptr<grpc::Service> service;
   std::unique_ptr<grpc::Server> server;
+  std::jthread waker;
 };
 
 Server::Server(Engine& engine, const ServerOptions& options) {
@@ -85,10 +107,12 @@ Server::Server(Engine& engine, const ServerOptions& options) {
          options.listen);
   }
   running_->server->GetHealthCheckService()->SetServingStatus("karat.v1.Karat", true);
+  running_->waker = std::jthread(keepCallbacksAwake, running_->server->InProcessChannel({}));
   address_ = fmt::format("{}:{}", listen.host, port);
 }
 
 Server::~Server() {
+  running_->waker = {};
   running_->server->GetHealthCheckService()->Shutdown();
   running_->server->Shutdown(std::chrono::system_clock::now() + running_->grace);
 }
