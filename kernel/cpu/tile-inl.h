@@ -20,11 +20,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace karat::HWY_NAMESPACE {
 
-// Bit 8 * row + column.
-using Blocks = uint64_t;
-
-inline constexpr int kTileSide = 1 << kTileShift;
-inline constexpr int kBlockPixels = 16;
 inline constexpr int kBlockCount = 64;
 inline constexpr Blocks kAllBlocks = ~Blocks{0};
 

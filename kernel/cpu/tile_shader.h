@@ -2,10 +2,9 @@
 #pragma once
 
 #include "kernel/draw/binning.h"
+#include "kernel/draw/shape_sink.h"
 
 namespace karat {
-
-inline constexpr int kTileShift = 5;
 
 struct TileJob {
   const Shape* shapes;

@@ -7,6 +7,7 @@
 
 #include "kernel/base/buffer.h"
 #include "kernel/draw/frame.h"
+#include "kernel/draw/side_store.h"
 #include "kernel/pixel/shape.h"
 
 namespace karat {
@@ -32,6 +33,11 @@ inline PixelRect intersect(const PixelRect& a, const PixelRect& b) {
 inline PixelRect boundsOf(const Shape& shape) {
   return {static_cast<int32_t>(shape.boundsLow & 0xffff), static_cast<int32_t>(shape.boundsLow >> 16),
           static_cast<int32_t>(shape.boundsHigh & 0xffff), static_cast<int32_t>(shape.boundsHigh >> 16)};
+}
+
+inline void setBounds(Shape& shape, const PixelRect& bounds) {
+  shape.boundsLow = static_cast<uint>(bounds.left | bounds.top << 16);
+  shape.boundsHigh = static_cast<uint>(bounds.right | bounds.bottom << 16);
 }
 
 struct IndexRange {
@@ -73,6 +79,7 @@ struct DrawList {
   std::vector<Command> commands;  // in drawing order
   Buffer<Shape> shapes;
   Buffer<GlowLadder> ladders;
+  std::unique_ptr<SideStore> side = std::make_unique<SideStore>();
 };
 
 }  // namespace karat

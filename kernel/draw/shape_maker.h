@@ -4,26 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "kernel/draw/draw_list.h"
+#include "kernel/draw/geometry.h"
 
 namespace karat {
-
-struct Point {
-  double x = 0;
-  double y = 0;
-};
-
-inline Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
-inline Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
-inline Point operator*(Point a, double factor) { return {a.x * factor, a.y * factor}; }
-inline double lengthOf(Point vector) { return std::sqrt(vector.x * vector.x + vector.y * vector.y); }
 
 // For a value of at most 1. Rounds one too small to matter to zero, so that no lane is handed a denormal.
 inline double withoutDust(double value) { return value + 1 - 1; }
 
-inline constexpr double kPi = std::numbers::pi;
 inline constexpr double kDefaultAa = 0.75;
 inline constexpr double kMostAa = 1024;
 
@@ -155,8 +144,7 @@ inline Shape ShapeMaker::bound(Shape shape, Point extent, double area) {
   const PixelRect bounds = cuts_ ? intersect(whole, clip_) : whole;
   if (bounds.empty() || shape.alpha == 0) return {};
   if (cuts_ && bounds != whole) shape.style |= kClipped;
-  shape.boundsLow = static_cast<uint>(bounds.left | bounds.top << 16);
-  shape.boundsHigh = static_cast<uint>(bounds.right | bounds.bottom << 16);
+  setBounds(shape, bounds);
   work_ += static_cast<int32_t>(
       std::min<double>(area, (bounds.width() + kPadding) * (bounds.height() + kPadding)));
   return shape;

@@ -25,9 +25,18 @@ const uint kVastRing = 6u;  // girth: half the thickness
 const uint kVastEdge = 7u;  // girth: half the length of a straight stretch at the origin
 // Part of a glow stroke, in pixel units. Consecutive segments of one stroke blend once.
 const uint kGlowSegment = 8u;  // reach: half the length of the path; girth: half the width of the halo
+// Part of a path in one 32x32 tile. `reach` holds the address of its coverage: a 64-bit set of solid 4x4
+// blocks, a set of edge blocks, and then 16 bytes for each edge block.
+const uint kCoverage = 9u;
+const uint kSolid = 10u;  // covers its bounds
+// These three bracket an isolated group, and have the same bounds. Each tile keeps its own stack of layers.
+const uint kPushLayer = 11u;
+const uint kMaskLayer = 12u;   // pops a layer, and multiplies the next by it; style: whether by luminance
+const uint kBlendLayer = 13u;  // pops a layer onto the next; style: the blend mode
 const uint kKindMask = 15u;
 
 const uint kClipped = 16u;  // a clip cuts it, so its bounds must be tested at each pixel
+const uint kPainted = 32u;  // `girth` holds the address of a paint, which takes the place of the colour
 
 struct Shape {
   float x;

@@ -87,6 +87,22 @@ uint32_t Palette::colour(std::string_view field, const std::string& text, int in
   refuseColour(index < 0 ? std::string(field) : fmt::format("{}[{}]", field, index), text);
 }
 
+Affine transformWithin(const Affine& outer, const Numbers& transform) {
+  constexpr double kLargestTerm = 1e30;
+  if (transform.empty()) return outer;
+  if (transform.size() != 6)
+    fail(ErrorCode::BadInput, "transform: has {} numbers, but takes 6", transform.size());
+  checkCoordinates("transform", transform.data(), 0, 6);
+  const Affine whole =
+      outer *
+      Affine{{transform[0], transform[1]}, {transform[2], transform[3]}, {transform[4], transform[5]}};
+  if (std::max({lengthOf(whole.xAxis), lengthOf(whole.yAxis), lengthOf(whole.origin)}) > kLargestTerm) {
+    fail(ErrorCode::OverLimit, "transform: with those around it, scales or moves by more than {}",
+         kLargestTerm);
+  }
+  return whole;
+}
+
 PixelRect clipWithin(const PixelRect& outer, const v1::Rect& clip, double scale) {
   const double left = checkedCoordinate("clip.x", clip.x());
   const double top = checkedCoordinate("clip.y", clip.y());

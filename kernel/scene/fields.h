@@ -1,5 +1,6 @@
 // Reading a scene's fields with their checks. An error starts with the field's name, and each enclosing
-// message puts its own path in front, so that no path is built until something is wrong.
+// message puts its own path in front, so that no path is built until something is wrong. An error about
+// a message as a whole starts with ": ".
 #pragma once
 
 #include <cmath>
@@ -9,6 +10,7 @@
 #include "karat/v1/scene.pb.h"
 #include "kernel/base/error.h"
 #include "kernel/draw/draw_list.h"
+#include "kernel/draw/geometry.h"
 
 namespace karat {
 
@@ -24,7 +26,7 @@ auto under(Parent parent, Read read) {
     return read();
   } catch (const Error& error) {
     if (error.code() != ErrorCode::BadInput && error.code() != ErrorCode::OverLimit) throw;
-    fail(error.code(), "{}.{}", parent(), error.what());
+    fail(error.code(), "{}{}{}", parent(), error.what()[0] == ':' ? "" : ".", error.what());
   }
 }
 
@@ -82,6 +84,16 @@ class Palette {
  private:
   const google::protobuf::Map<std::string, std::string>& names_;
 };
+
+// 0 to 1.
+inline double checkedShare(std::string_view field, double value) {
+  if (value > 1 && std::isfinite(value)) fail(ErrorCode::BadInput, "{}: {} is more than 1", field, value);
+  return checkedSize(field, value);
+}
+
+// A field named `transform`, of none or six numbers, applied before `outer`. The product's terms are bounded
+// so that geometry can square a transformed coordinate without overflow.
+Affine transformWithin(const Affine& outer, const Numbers& transform);
 
 // The pixels of `outer` whose centres lie in a clip.
 PixelRect clipWithin(const PixelRect& outer, const v1::Rect& clip, double scale);

@@ -59,7 +59,7 @@ auto visitItem(const v1::Scene& scene, uint32_t layer, uint32_t index, Visit vis
       return under(path("quads"), [&] { return visit(item.quads()); });
     case v1::Item::kGlowStroke:
       return under(path("glowStroke"), [&] { return visit(item.glow_stroke()); });
-    case v1::Item::KIND_NOT_SET:
+    default:
       break;
   }
   fail(ErrorCode::BadInput, "layers[{}].items[{}]: is empty; give it lines, quads or a glowStroke", layer,
