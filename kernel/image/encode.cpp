@@ -1,6 +1,7 @@
 #include "kernel/image/encode.h"
 
 #include <atomic>
+#include <cstring>
 #include <vector>
 
 #include "kernel/base/error.h"
@@ -29,16 +30,68 @@ bool isOpaque(const FrameView& frame) {
   return opaque;
 }
 
-PngBand encodeBand(const FrameView& frame, uint32_t top, uint32_t rows, size_t channels) {
-  const size_t rowBytes = 1 + channels * frame.width;
-  Buffer<uint8_t> filtered(rows * rowBytes + kPngRowSlack);
-  const std::vector<uint8_t> zeros(frame.rowBytes());
-  for (uint32_t y = top; y < top + rows; ++y) {
-    uint8_t* out = filtered.data() + (y - top) * rowBytes;
-    *out = static_cast<uint8_t>(PngFilter::Up);
-    subtractRow(frame.row(y), y > 0 ? frame.row(y - 1) : zeros.data(), frame.width, channels, out + 1);
+class FilteredRows {
+ public:
+  FilteredRows(const FrameView& band, size_t channels, PngFilter filter)
+      : rowBytes_(1 + channels * band.width), rows_(band.height), bytes_(rows_ * rowBytes_ + kPngRowSlack) {
+    for (uint32_t y = 0; y < rows_; ++y) {
+      uint8_t* out = &bytes_[y * rowBytes_];
+      if (y > 0 && std::memcmp(band.row(y), band.row(y - 1), band.rowBytes()) == 0) {
+        *out = static_cast<uint8_t>(PngFilter::Up);
+        std::memset(out + 1, 0, rowBytes_ - 1);
+      } else {
+        *out = static_cast<uint8_t>(filter);
+        filterRow(filter, band.row(y), band.width, channels, out + 1);
+      }
+    }
   }
-  return compressPngBand({filtered.data(), rows * rowBytes});
+
+  std::span<const uint8_t> all() const { return rows(0, rows_); }
+  std::span<const uint8_t> rows(uint32_t top, uint32_t count) const {
+    return {&bytes_[top * rowBytes_], count * rowBytes_};
+  }
+
+  // The top of the `count` rows with the fewest zeros, by a sparse look.
+  uint32_t busiest(uint32_t count) const {
+    uint32_t best = 0;
+    size_t mostBusy = 0;
+    for (uint32_t top = 0; top + count <= rows_; top += count) {
+      const std::span<const uint8_t> bytes = rows(top, count);
+      size_t busy = 0;
+      for (size_t at = 1; at < bytes.size(); at += 47) busy += bytes[at] != 0 ? 1 : 0;
+      if (busy > mostBusy) best = top;
+      mostBusy = std::max(mostBusy, busy);
+    }
+    return best;
+  }
+
+ private:
+  size_t rowBytes_;
+  uint32_t rows_;
+  Buffer<uint8_t> bytes_;
+};
+
+FrameView rowsOf(const FrameView& frame, uint32_t top, uint32_t count) {
+  return {frame.width, std::min(count, frame.height - top), frame.format, frame.row(top), frame.stride};
+}
+
+// Drawing is quickest to code as differences between neighbours. Text, tiles and gradients are far smaller as
+// repeats of unfiltered pixels. A trial on a few rows decides.
+PngBand encodeBand(const FrameView& band, size_t channels) {
+  constexpr size_t kTrialBytes = size_t{8} << 10;
+  const FilteredRows differences(band, channels, PngFilter::Sub);
+  const ZeroRunCode code(differences.all());
+
+  const uint32_t trialRows = std::min<size_t>(kTrialBytes / band.rowBytes() + 1, band.height);
+  const uint32_t trialTop = differences.busiest(trialRows);
+  const FilteredRows trial(rowsOf(band, trialTop, trialRows), channels, PngFilter::None);
+  const size_t asDifferences = code.deflate(differences.rows(trialTop, trialRows)).size;
+  // Repeats take twice as long to find, so they must save a tenth.
+  if (10 * deflateRepeats(trial.all()).size >= 9 * asDifferences) {
+    return packPngBand(differences.all(), code.deflate(differences.all()));
+  }
+  const FilteredRows pixels(band, channels, PngFilter::None);
+  return packPngBand(pixels.all(), deflateRepeats(pixels.all()));
 }
 
 void requireEncodable(const FrameView& frame) {
@@ -55,8 +108,7 @@ std::string encodePng(const FrameView& frame, const ImageText& text) {
   std::vector<PngBand> bands((frame.height + bandRows - 1) / bandRows);
   parallelFor(bands.size(), 1, [&](size_t begin, size_t end) {
     for (size_t band = begin; band < end; ++band) {
-      const uint32_t top = band * bandRows;
-      bands[band] = encodeBand(frame, top, std::min(bandRows, frame.height - top), opaque ? 3 : 4);
+      bands[band] = encodeBand(rowsOf(frame, band * bandRows, bandRows), opaque ? 3 : 4);
     }
   });
   return assemblePng({frame.width, frame.height, opaque ? PngColourType::Rgb : PngColourType::Rgba}, bands,

@@ -1,6 +1,7 @@
 #include "kernel/image/image.h"
 
 #include <algorithm>
+#include <fstream>
 #include <utility>
 #include <vector>
 
@@ -41,16 +42,36 @@ std::unique_ptr<ImageReader> openBytes(std::string_view bytes) {
   return (suitsFastReader(png) ? openFastPng : openGeneralPng)(std::move(png));
 }
 
+// A string's fresh pages cost four times what reading them does, so a large file goes into a Buffer.
+class FileBytes {
+ public:
+  std::string_view read(const std::filesystem::path& path) {
+    std::error_code notRegular;
+    const uintmax_t size = std::filesystem::file_size(path, notRegular);
+    if (!notRegular && size >= (1U << 20) && size <= (1U << 30)) {
+      large_ = Buffer<char>(size);
+      if (std::ifstream(path, std::ios::binary).read(large_.data(), static_cast<std::streamsize>(size))) {
+        return {large_.data(), size};
+      }
+    }
+    return other_ = readFile(path);
+  }
+
+ private:
+  Buffer<char> large_;
+  std::string other_;
+};
+
 // Keeps a file's bytes alive for its decoder, and puts the picture's name on the decoder's errors.
 class NamedReader : public ImageReader {
  public:
   explicit NamedReader(const ImageSource& source) : name_(source.name) {
     const auto* path = std::get_if<std::filesystem::path>(&source.content);
-    if (path) fileBytes_ = readFile(*path);
+    const std::string_view fileBytes = path ? file_.read(*path) : "";
     decoder_ = named([&]() -> std::unique_ptr<ImageReader> {
       if (const auto* frame = std::get_if<FrameView>(&source.content))
         return std::make_unique<FrameReader>(*frame);
-      return openBytes(path ? fileBytes_ : std::get<std::string_view>(source.content));
+      return openBytes(path ? fileBytes : std::get<std::string_view>(source.content));
     });
     info_ = decoder_->info();
   }
@@ -70,7 +91,7 @@ class NamedReader : public ImageReader {
   }
 
   std::string name_;
-  std::string fileBytes_;
+  FileBytes file_;
   std::unique_ptr<ImageReader> decoder_;
 };
 

@@ -133,16 +133,19 @@ size_t unfilterFours(PngFilter filter, const uint8_t* filtered, const uint8_t* a
   return whole;
 }
 
-size_t subtractFours(const uint8_t* row, const uint8_t* above, size_t width, size_t channels,
-                     uint8_t* filtered) {
+size_t filterFours(bool sub, const uint8_t* row, size_t width, size_t channels, uint8_t* filtered) {
   alignas(16) static constexpr uint8_t kKept[2][16] = {
       {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}};
   const Four kept = hn::Load(kBytes, kKept[channels - 3]);
+  const Four subtracted = hn::Set(kBytes, sub ? 255 : 0);
   const size_t whole = width / 4 * 4;
+  Four before = hn::Zero(kBytes);
 #pragma GCC unroll 4
   for (size_t x = 0; x < whole; x += 4) {
-    const Four difference = hn::Sub(hn::LoadU(kBytes, row + 4 * x), hn::LoadU(kBytes, above + 4 * x));
-    hn::StoreU(hn::TableLookupBytes(difference, kept), kBytes, filtered + channels * x);
+    const Four pixels = hn::LoadU(kBytes, row + 4 * x);
+    const Four left = hn::And(hn::CombineShiftRightBytes<12>(kBytes, pixels, before), subtracted);
+    hn::StoreU(hn::TableLookupBytes(hn::Sub(pixels, left), kept), kBytes, filtered + channels * x);
+    before = pixels;
   }
   return whole;
 }
@@ -153,7 +156,7 @@ template <size_t kChannels>
 size_t unfilterFours(PngFilter, const uint8_t*, const uint8_t*, size_t, uint8_t*) {
   return 0;
 }
-size_t subtractFours(const uint8_t*, const uint8_t*, size_t, size_t, uint8_t*) { return 0; }
+size_t filterFours(bool, const uint8_t*, size_t, size_t, uint8_t*) { return 0; }
 
 #endif
 
@@ -169,9 +172,11 @@ void unfilterRow(PngFilter filter, const uint8_t* filtered, size_t channels, con
   }
 }
 
-void subtractRow(const uint8_t* row, const uint8_t* above, size_t width, size_t channels, uint8_t* filtered) {
-  for (size_t x = subtractFours(row, above, width, channels, filtered); x < width; ++x) {
-    for (size_t c = 0; c < channels; ++c) filtered[channels * x + c] = row[4 * x + c] - above[4 * x + c];
+void filterRow(PngFilter filter, const uint8_t* row, size_t width, size_t channels, uint8_t* filtered) {
+  for (size_t x = filterFours(filter == PngFilter::Sub, row, width, channels, filtered); x < width; ++x) {
+    for (size_t channel = 0, at = 4 * x; channel < channels; ++channel, ++at) {
+      filtered[channels * x + channel] = row[at] - predict(filter, x > 0 ? row[at - 4] : 0, 0, 0);
+    }
   }
 }
 
@@ -193,7 +198,7 @@ HWY_AFTER_NAMESPACE();
 namespace karat {
 
 HWY_EXPORT(unfilterRow);
-HWY_EXPORT(subtractRow);
+HWY_EXPORT(filterRow);
 HWY_EXPORT(isOpaqueRow);
 
 void unfilterRow(PngFilter filter, const uint8_t* filtered, size_t channels, const uint8_t* above,
@@ -201,8 +206,8 @@ void unfilterRow(PngFilter filter, const uint8_t* filtered, size_t channels, con
   HWY_DYNAMIC_DISPATCH(unfilterRow)(filter, filtered, channels, above, width, row);
 }
 
-void subtractRow(const uint8_t* row, const uint8_t* above, size_t width, size_t channels, uint8_t* filtered) {
-  HWY_DYNAMIC_DISPATCH(subtractRow)(row, above, width, channels, filtered);
+void filterRow(PngFilter filter, const uint8_t* row, size_t width, size_t channels, uint8_t* filtered) {
+  HWY_DYNAMIC_DISPATCH(filterRow)(filter, row, width, channels, filtered);
 }
 
 bool isOpaqueRow(const uint8_t* row, size_t width) { return HWY_DYNAMIC_DISPATCH(isOpaqueRow)(row, width); }

@@ -15,8 +15,8 @@ inline constexpr size_t kPngRowSlack = 64;
 void unfilterRow(PngFilter filter, const uint8_t* filtered, size_t channels, const uint8_t* above,
                  size_t width, uint8_t* row);
 
-// The row minus `above`, with `channels` bytes a pixel. Zeros for `above` give the row itself.
-void subtractRow(const uint8_t* row, const uint8_t* above, size_t width, size_t channels, uint8_t* filtered);
+// Only None and Sub, which need no other row. `filtered` gets `channels` bytes a pixel.
+void filterRow(PngFilter filter, const uint8_t* row, size_t width, size_t channels, uint8_t* filtered);
 
 bool isOpaqueRow(const uint8_t* row, size_t width);
 

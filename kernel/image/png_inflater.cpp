@@ -3,7 +3,6 @@
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
-#include <string>
 
 #include "kernel/image/png_file.h"
 
@@ -12,20 +11,18 @@ namespace {
 
 constexpr size_t kJoinedBytes = size_t{32} << 10;
 
-// ISA-L checks the method and the header's own checksum, but not the window that it declares.
-void requireSmallWindow(std::span<const std::string_view> chunks) {
-  const auto first = std::ranges::find_if(chunks, [](std::string_view chunk) { return !chunk.empty(); });
-  if (first != chunks.end() && (first->front() & 0x80) != 0)
-    failAsDamagedPng("its compressed data is corrupt");
-}
-
 }  // namespace
 
 PngInflater::PngInflater(std::span<const std::string_view> chunks)
     : unread_(chunks), state_(sizeof(inflate_state)), joined_(kJoinedBytes) {
-  requireSmallWindow(chunks);
   isal_inflate_init(&state());
-  state().crc_flag = ISAL_ZLIB;
+  // ISA-L is given the bare deflate stream, since with zlib's wrapper it would compute the checksum itself.
+  const uint32_t method = takeByte();
+  const uint32_t flags = takeByte();
+  constexpr uint32_t kNeedsDictionary = 0x20;
+  if ((method & 0x8f) != 8 || (flags & kNeedsDictionary) != 0 || (method << 8 | flags) % 31 != 0) {
+    failAsDamagedPng("its compressed data has a corrupt header");
+  }
 }
 
 inflate_state& PngInflater::state() { return *reinterpret_cast<inflate_state*>(state_.data()); }
@@ -49,21 +46,45 @@ bool PngInflater::refill() {
   return true;
 }
 
+// From outside the deflate stream: first the whole bytes that ISA-L has read ahead, then fresh input.
+uint8_t PngInflater::takeByte() {
+  inflate_state& stream = state();
+  if (stream.read_in_length >= 8) {
+    const uint64_t ahead = stream.read_in >> stream.read_in_length % 8;
+    stream.read_in = ahead >> 8;
+    stream.read_in_length = stream.read_in_length / 8 * 8 - 8;
+    return static_cast<uint8_t>(ahead);
+  }
+  while (stream.avail_in == 0) {
+    if (!refill()) failAsDamagedPng("its compressed data ends early");
+  }
+  --stream.avail_in;
+  return *stream.next_in++;
+}
+
+void PngInflater::verifyChecksum() {
+  uint32_t stored = 0;
+  for (int byte = 0; byte < 4; ++byte) stored = stored << 8 | takeByte();
+  if (stored != checksum_.value) failAsDamagedPng("its compressed data fails its checksum");
+}
+
 size_t PngInflater::readSome(uint8_t* out, size_t size) {
   inflate_state& stream = state();
+  if (stream.block_state == ISAL_BLOCK_FINISH) return 0;
   stream.next_out = out;
   stream.avail_out = size;
   while (stream.avail_out > 0 && stream.block_state != ISAL_BLOCK_FINISH) {
     const bool hasInput = stream.avail_in > 0 || refill();
     const uint32_t roomBefore = stream.avail_out;
-    const int status = isal_inflate(&stream);
-    if (status == ISAL_INCORRECT_CHECKSUM) failAsDamagedPng("its compressed data fails its checksum");
-    if (status != ISAL_DECOMP_OK) failAsDamagedPng("its compressed data is corrupt");
+    if (isal_inflate(&stream) != ISAL_DECOMP_OK) failAsDamagedPng("its compressed data is corrupt");
     if (!hasInput && stream.avail_out == roomBefore && stream.block_state != ISAL_BLOCK_FINISH) {
       failAsDamagedPng("its compressed data ends early");
     }
   }
-  return size - stream.avail_out;
+  size -= stream.avail_out;
+  checksum_.append(Adler32::of({out, size}));
+  if (stream.block_state == ISAL_BLOCK_FINISH) verifyChecksum();
+  return size;
 }
 
 void PngInflater::requireEnd() {

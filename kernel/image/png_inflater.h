@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "kernel/base/buffer.h"
+#include "kernel/image/adler.h"
 
 struct inflate_state;
 
@@ -24,10 +25,13 @@ class PngInflater {
  private:
   inflate_state& state();
   bool refill();
+  uint8_t takeByte();
+  void verifyChecksum();
 
   std::span<const std::string_view> unread_;
   Buffer<uint8_t> state_;
   Buffer<uint8_t> joined_;
+  Adler32 checksum_;
 };
 
 }  // namespace karat

@@ -13,7 +13,7 @@ namespace karat {
 namespace {
 
 // Large enough to spread ISA-L's cost for each call, and small enough to stay in the L2 cache.
-constexpr size_t kInflatedBytes = size_t{256} << 10;
+constexpr size_t kInflatedBytes = size_t{128} << 10;
 
 class FastPngReader : public ImageReader {
  public:

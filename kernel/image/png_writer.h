@@ -6,18 +6,19 @@
 #include <string>
 #include <string_view>
 
+#include "kernel/image/adler.h"
+#include "kernel/image/deflate.h"
 #include "kernel/image/png_file.h"
 
 namespace karat {
 
 struct PngBand {
-  std::string chunk;      // a whole IDAT chunk
-  uint32_t checksum = 1;  // Adler-32 of the filtered rows
-  size_t filteredBytes = 0;
+  std::string chunk;  // a whole IDAT chunk
+  Adler32 checksum;   // of the filtered rows
 };
 
 // Each row is a PngFilter byte followed by its filtered samples.
-PngBand compressPngBand(std::span<const uint8_t> filteredRows);
+PngBand packPngBand(std::span<const uint8_t> filteredRows, const Deflated& deflated);
 
 struct PngLayout {
   uint32_t width = 0;

@@ -16,7 +16,7 @@
 namespace karat {
 namespace {
 
-constexpr uint32_t kPixelsPerPiece = 64 << 10;
+constexpr uint32_t kPixelsPerPiece = 32 << 10;
 // Under this, waking other threads costs more than they save.
 constexpr uint64_t kFewestPixelsToShare = 128 << 10;
 

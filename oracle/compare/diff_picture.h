@@ -18,7 +18,7 @@ class DiffBand {
 
   // `marks` is empty for a row in which every pixel is Same.
   void addRow(uint32_t y, std::span<const Mark> marks);
-  PngBand compress() const { return compressPngBand(filtered_); }
+  PngBand compress() const { return packPngBand(filtered_, deflateRepeats(filtered_)); }
 
  private:
   const PicturePair& pair_;

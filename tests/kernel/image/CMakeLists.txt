@@ -4,4 +4,4 @@ pkg_check_modules(IMAGE_TEST_LIBRARIES REQUIRED IMPORTED_TARGET lcms2 libcrypto 
 karat_library(image_fixtures
   SOURCES fixtures.cpp
   PUBLIC karat_image karat_test_support PkgConfig::IMAGE_TEST_LIBRARIES)
-karat_test(image SOURCES formats_test.cpp png_fuzz_test.cpp png_test.cpp LIBRARIES karat_image_fixtures)
+karat_test(image SOURCES deflate_test.cpp formats_test.cpp png_fuzz_test.cpp png_test.cpp LIBRARIES karat_image_fixtures)
