@@ -1,0 +1,2 @@
+add_executable(scan_bench scan_bench.cpp)
+target_link_libraries(scan_bench PRIVATE karat_scan_fixtures karat_test_scenes benchmark::benchmark)
