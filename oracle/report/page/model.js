@@ -47,10 +47,11 @@ const needsAttention = (result) => result.status !== "PASSED" && result.status !
 const isApprovable = (result) => result.status === "DIFFERENT" || result.status === "MISSING_GOLDEN";
 
 const platformsVary = new Set(results.map((result) => result.platform)).size > 1;
+const lanesVary = new Set(results.filter((result) => result.laneOutcome).map((result) => result.lane)).size > 1;
 
 function columnLabel(result) {
   const { theme, size, scale, time } = result.coordinates ?? {};
-  const parts = [theme, size, scale, time, result.lane?.toLowerCase(), platformsVary && result.platform];
+  const parts = [theme, size, scale, time, lanesVary && result.lane?.toLowerCase(), platformsVary && result.platform];
   return parts.filter(Boolean).join(" · ");
 }
 
