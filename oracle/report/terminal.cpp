@@ -45,7 +45,7 @@ std::string terminalSummary(const v1::RunResult& result, const std::filesystem::
   };
   const auto inFolder = [&](std::string_view file) { return printable((out / file).native()); };
 
-  constexpr size_t kMostFindings = 40;
+  constexpr size_t kMostFindings = 20;
   const Findings findings = findingsOf(result, kMostFindings);
   std::string text;
   for (const auto& [each, places, lines] : findings.listed) {

@@ -54,7 +54,9 @@ std::string describeBlame(const v1::Blame& blame) {
 void explainRegions(const Result& result, std::vector<std::string>& lines) {
   constexpr int kMostRegions = 3;
   const v1::CompareReport& comparison = result.comparison();
-  const int shown = comparison.pass() ? 0 : std::min(comparison.regions_size(), kMostRegions);
+  // The comparison's own message says where a lone region is.
+  if (comparison.pass() || (comparison.region_count() == 1 && result.blame().empty())) return;
+  const int shown = std::min(comparison.regions_size(), kMostRegions);
   for (int i = 0; i < shown; ++i) {
     const v1::CompareReport::Region& region = comparison.regions(i);
     lines.push_back(fmt::format("{} px in {}x{} at ({}, {}){}", region.pixels(), region.width(),
@@ -79,6 +81,12 @@ void explainMissedFaults(const Result& result, std::vector<std::string>& lines) 
   missed.resize(missed.size() - more);
   lines.push_back(fmt::format("would still pass with: {}{}", fmt::join(missed, "; "),
                               more > 0 ? fmt::format("; and {} more", more) : ""));
+}
+
+bool saysTheSame(const Finding& finding, const Result& result) {
+  const Result& first = *finding.result;
+  return first.name() == result.name() && first.status() == result.status() &&
+         first.digest() == result.digest() && finding.lines == explain(result);
 }
 
 std::string shellWord(std::string_view word) {
@@ -203,18 +211,21 @@ Findings findingsOf(const v1::RunResult& result, size_t most) {
 
   const ResultLabels labels(result);
   Findings findings;
-  for (size_t i = 0; i < notable.size(); ++i) {
-    const Result& each = *notable[i];
-    Finding finding{&each, labels.place(each), explain(each)};
-    Finding* last = findings.listed.empty() ? nullptr : &findings.listed.back();
-    if (last && last->result->name() == each.name() && last->result->status() == each.status() &&
-        last->result->digest() == each.digest() && last->lines == finding.lines) {
-      last->places += (last->places.empty() || finding.places.empty() ? "" : ", ") + finding.places;
-    } else if (findings.listed.size() < most) {
-      findings.listed.push_back(std::move(finding));
+  // When not all fit, one scene on many axes must not crowd out the others.
+  const size_t mostOfOneCase = notable.size() > most ? 2 : most;
+  std::map<std::string_view, size_t> listedOfCase;
+  for (const Result* each : notable) {
+    if (!findings.listed.empty() && saysTheSame(findings.listed.back(), *each)) {
+      std::string& places = findings.listed.back().places;
+      const std::string place = labels.place(*each);
+      places += fmt::format("{}{}", places.empty() || place.empty() ? "" : ", ", place);
+      continue;
+    }
+    const std::string& name = each->base_name().empty() ? each->name() : each->base_name();
+    if (findings.listed.size() < most && listedOfCase[name]++ < mostOfOneCase) {
+      findings.listed.push_back({each, labels.place(*each), explain(*each)});
     } else {
-      findings.unlistedResults = notable.size() - i;
-      break;
+      ++findings.unlistedResults;
     }
   }
   return findings;

@@ -1,6 +1,6 @@
 // What the result says about the chosen case, under its pictures.
 
-const formatBox = ({ x = 0, y = 0, width, height }) => `${width} × ${height} at ${x}, ${y}`;
+const formatBox = ({ x = 0, y = 0, width, height }) => `${width}×${height} at ${x},\u00a0${y}`;
 const formatPoint = ({ x = 0, y = 0 }) => `${x.toFixed(1)}, ${y.toFixed(1)}`;
 
 // Each returns nothing if it has nothing to show.

@@ -69,7 +69,8 @@ function layOutMatrix(shown) {
     row.cells.push(result);
     if (result.rank < row.worst.rank) row.worst = result;
   }
-  const columns = new Map([...labels].sort(compare).map((label, index) => [label, index]));
+  const nativeFirst = (a, b) => compare(a.replace("native", "0"), b.replace("native", "0"));
+  const columns = new Map([...labels].sort(nativeFirst).map((label, index) => [label, index]));
   for (const row of rows.values()) row.cells.sort((a, b) => columns.get(a.label) - columns.get(b.label));
   return { columns, rows: [...rows.values()].sort((a, b) => a.worst.rank - b.worst.rank) };
 }

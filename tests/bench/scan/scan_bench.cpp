@@ -8,8 +8,6 @@
 
 #include "kernel/base/parallel.h"
 #include "kernel/base/simd.h"
-#include "kernel/cpu/cpu_lane.h"
-#include "kernel/scene/lower.h"
 #include "oracle/scan/scan.h"
 #include "tests/oracle/scan/pictures.h"
 #include "tests/support/scenes.h"
@@ -41,7 +39,7 @@ void addScan(const std::string& name, Frame frame, uint32_t background = kGround
 
 void addAll() {
   for (const std::string& name : test::workloadNames()) {
-    const auto draw = [scene = test::workload(name, 1)] { return CpuLane().draw(lower(scene, {})); };
+    const auto draw = [scene = test::workload(name, 1)] { return test::drawOnCpu(scene); };
     addScan(name, draw());
     addCases(name + "/draw", draw);
   }

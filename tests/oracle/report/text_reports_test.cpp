@@ -114,8 +114,16 @@ TEST(TerminalSummary, ListsFaultsThatAPassingCaseMissed) {
 TEST(TerminalSummary, StaysShortForThousandsOfFailures) {
   const std::string summary = terminalSummary(manyFailures(5000, 20), "karat-out");
   EXPECT_LT(std::ranges::count(summary, '\n'), 100);
-  EXPECT_THAT(summary, HasSubstr("and 4960 more"));
+  EXPECT_THAT(summary, HasSubstr("and 4980 more"));
   EXPECT_THAT(summary, HasSubstr("karat approve --all\n"));
+}
+
+TEST(TerminalSummary, OneSceneOnManyAxesLeavesRoomForOthers) {
+  v1::RunResult run = manyFailures(60, 20);
+  for (int i = 0; i < 59; ++i) run.mutable_cases(i)->set_base_name("map");
+  const std::string summary = terminalSummary(run, "karat-out");
+  EXPECT_THAT(summary, HasSubstr("different: 59\n"));
+  EXPECT_THAT(summary, HasSubstr("and 57 more"));
 }
 
 TEST(TerminalSummary, ItsCommandHandsAShellTheExactName) {

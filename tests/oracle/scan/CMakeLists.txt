@@ -3,4 +3,6 @@ pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
 karat_library(scan_fixtures
   SOURCES pictures.cpp reference.cpp
   PUBLIC karat_scan PkgConfig::cairo)
-karat_test(scan SOURCES parity_test.cpp scan_test.cpp spoke_test.cpp LIBRARIES karat_scan_fixtures)
+karat_test(scan
+  SOURCES parity_test.cpp scan_test.cpp scene_test.cpp spoke_test.cpp
+  LIBRARIES karat_scan_fixtures karat_test_scenes)
