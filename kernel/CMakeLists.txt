@@ -1,5 +1,6 @@
 add_subdirectory(base)
 add_subdirectory(draw)
+add_subdirectory(outline)
 add_subdirectory(cpu)
 add_subdirectory(gpu)
 add_subdirectory(image)

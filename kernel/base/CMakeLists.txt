@@ -1,7 +1,7 @@
 find_library(UTF8PROC_LIBRARY libutf8proc.a REQUIRED)
 
 karat_library(base
-  SOURCES buffer.cpp file.cpp parallel.cpp printable.cpp simd.cpp
+  SOURCES buffer.cpp file.cpp parallel.cpp portable_math.cpp printable.cpp simd.cpp
   PUBLIC fmt::fmt hwy::hwy Threads::Threads
   PRIVATE TBB::tbb ${UTF8PROC_LIBRARY})
 # Karat's floor on x86 is SSE4, with a portable fallback below it. Each further target costs build time.

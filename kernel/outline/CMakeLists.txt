@@ -1,0 +1,3 @@
+karat_library(outline
+  SOURCES outline.cpp
+  PUBLIC karat_draw)

@@ -1,0 +1,18 @@
+// Path -> an outline, and the coverage of its fill and stroke. Errors start with a field of the Path.
+#pragma once
+
+#include "kernel/outline/fill.h"
+#include "kernel/scene/vector/vector_job.h"
+
+namespace karat {
+
+void lowerItem(const v1::Path& path, const VectorJob& job);
+
+// Replaces `outline` with the path's, checked. It does not look at the fill or the stroke.
+void readOutline(const v1::Path& path, Outline& outline);
+
+inline FillRule fillRuleOf(const v1::Path& path) {
+  return path.fill_rule() == v1::Path::EVEN_ODD ? FillRule::EvenOdd : FillRule::NonZero;
+}
+
+}  // namespace karat
