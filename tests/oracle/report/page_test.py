@@ -238,6 +238,22 @@ class Review(PageTest):
         self.wait_for_notice("The check has run again")
         self.assertTrue(self.golden_is_untouched())
 
+    def test_approving_a_plain_golden_writes_no_variants_picture(self):
+        self.space.run("check", "shots", "--goldens", "goldens", "--out", "plain", "--platform", "a")
+        self.space.write("shots/first.png", flat((0, 0, 0, 255)))
+        self.space.run("check", "shots", "--goldens", "goldens", "--out", "keyed", "--variant", "b")
+        self.space.run("merge", "plain", "keyed")
+        BROWSER.open(self.url)
+        self.assertEqual(BROWSER.texts("#columns div"), ["a", "b"])
+        BROWSER.press("a")
+        self.wait_for_notice("also changed under the variant b")
+        self.assertFalse((self.space.root / "goldens/_variants").exists())
+        BROWSER.press("Right", "a")
+        self.wait_for_notice("Approved first")
+        self.assertTrue(self.golden_is_untouched())
+        BROWSER.press("p", "a")
+        BROWSER.wait_for(lambda: not self.golden_is_untouched(), "the plain golden")
+
     def request(self, method, path, body=None, **headers):
         connection = http.client.HTTPConnection(urlsplit(self.url).netloc)
         self.addCleanup(connection.close)
