@@ -7,8 +7,8 @@
 namespace karat {
 namespace {
 
-v1::Image messageOf(const ImageSource& source) {
-  v1::Image image;
+v1::ImageInput messageOf(const ImageSource& source) {
+  v1::ImageInput image;
   // A file's name need not be UTF-8, which a string field must be.
   image.set_name(printable(source.name));
   if (const auto* path = std::get_if<std::filesystem::path>(&source.content)) {

@@ -9,7 +9,7 @@ namespace karat {
 namespace {
 
 // The picture borrows from `image`.
-ImageSource sourceOf(const v1::Image& image, const char* field) {
+ImageSource sourceOf(const v1::ImageInput& image, const char* field) {
   std::string name = image.name().empty() ? field : image.name();
   if (image.has_file()) return ImageSource::bytes(image.file(), std::move(name));
   if (!image.has_frame()) fail(ErrorCode::BadInput, "{}: give a file or a frame", field);
