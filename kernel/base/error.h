@@ -13,6 +13,7 @@ enum class ErrorCode {
   BadInput,          // the caller's data or usage is wrong
   OverLimit,         // well-formed, but past a stated limit; trying again cannot help
   LaneUnavailable,   // the lane that was asked for could not draw
+  MissingAsset,      // the server does not hold an asset that was sent as a hash
   Cancelled,         // the caller gave up
   DeadlineExceeded,  // the caller's time ran out
   Fault,             // the machine failed: files, network, a missing module

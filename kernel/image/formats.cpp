@@ -9,7 +9,7 @@
 
 namespace karat {
 
-FileFormat formatOfContent(std::string_view bytes) {
+std::optional<FileFormat> formatOfSignature(std::string_view bytes) {
   using namespace std::string_view_literals;
   static constexpr std::pair<std::string_view, FileFormat> kSignatures[] = {
       {kPngSignature, FileFormat::Png}, {"v/1\x01"sv, FileFormat::Exr}, {"\xff\xd8\xff"sv, FileFormat::Jpeg},
@@ -21,7 +21,10 @@ FileFormat formatOfContent(std::string_view bytes) {
   }
   if (bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP")
     return FileFormat::Webp;
+  return std::nullopt;
+}
 
+void refuseAsPicture(std::string_view bytes, std::string_view formats) {
   if (bytes.empty()) fail(ErrorCode::BadInput, "the file is empty");
   if (bytes.substr(0, 64).find("version https://git-lfs.") != std::string_view::npos) {
     fail(ErrorCode::BadInput, "this is a Git LFS pointer, not the picture; run `git lfs pull`");
@@ -30,7 +33,12 @@ FileFormat formatOfContent(std::string_view bytes) {
     fail(ErrorCode::BadInput,
          "damaged PNG: its signature is cut short, or its line endings were converted as if it were text");
   }
-  fail(ErrorCode::BadInput, "not a PNG, EXR, TIFF, JPEG or WebP picture");
+  fail(ErrorCode::BadInput, "not a {} picture", formats);
+}
+
+FileFormat formatOfContent(std::string_view bytes) {
+  if (const std::optional<FileFormat> format = formatOfSignature(bytes)) return *format;
+  refuseAsPicture(bytes, "PNG, EXR, TIFF, JPEG or WebP");
 }
 
 std::optional<FileFormat> formatOfName(const std::filesystem::path& name) {

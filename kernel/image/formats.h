@@ -11,7 +11,12 @@ namespace karat {
 
 enum class FileFormat { Png, Exr, Tiff, Jpeg, Webp };
 
-// Fails with what the bytes are instead, if that can be told.
+std::optional<FileFormat> formatOfSignature(std::string_view bytes);
+
+// For bytes in none of the `formats` listed. It says what they are instead, if that can be told.
+[[noreturn]] void refuseAsPicture(std::string_view bytes, std::string_view formats);
+
+// The signature's format, or that refusal.
 FileFormat formatOfContent(std::string_view bytes);
 
 std::optional<FileFormat> formatOfName(const std::filesystem::path& name);

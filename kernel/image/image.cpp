@@ -114,16 +114,17 @@ std::unique_ptr<ImageReader> openImage(const ImageSource& source) {
   return std::make_unique<NamedReader>(source);
 }
 
-Frame decodeRgba8(const ImageSource& source) {
-  const std::unique_ptr<ImageReader> reader = openImage(source);
-  const ImageInfo& info = reader->info();
+Frame decodeRgba8(const ImageSource& source) { return readRgba8(*openImage(source)); }
+
+Frame readRgba8(ImageReader& unread) {
+  const ImageInfo& info = unread.info();
   Frame frame = Frame::allocate(info.width, info.height);
   const auto convert = [&](uint32_t top, const FrameView& band) {
     for (uint32_t y = 0; y < band.height; ++y) convertRowToRgba8(info, band.row(y), frame.row(top + y));
   };
   if (info.format != PixelFormat::Rgba8) {
-    forEachBand(*reader, convert);
-  } else if (const FrameView whole = reader->read(info.height, frame.row(0));
+    forEachBand(unread, convert);
+  } else if (const FrameView whole = unread.read(info.height, frame.row(0));
              whole.pixels != frame.row(0) || info.premultiplied) {
     convert(0, whole);
   }

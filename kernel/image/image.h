@@ -71,6 +71,7 @@ std::unique_ptr<ImageReader> openImage(const ImageSource& source);
 // The whole picture as straight RGBA8, for scans and for showing. Deeper samples are rounded, and linear
 // light is clamped and sRGB-encoded.
 Frame decodeRgba8(const ImageSource& source);
+Frame readRgba8(ImageReader& unread);
 
 // digest() of the picture at its own depth, in bounded memory. It does not cover the colour profile.
 std::string digestImage(ImageReader& unread);

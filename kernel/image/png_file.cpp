@@ -61,7 +61,7 @@ void readText(const PngChunk& chunk, ImageText& text) {
   text[keyword] = rest;
 }
 
-ColourProfile readIccChunk(const PngChunk& chunk) {
+std::string readIccChunk(const PngChunk& chunk) {
   constexpr size_t kLargestProfile = size_t{16} << 20;
   std::string_view rest = chunk.data;
   takeField(rest);
@@ -71,11 +71,11 @@ ColourProfile readIccChunk(const PngChunk& chunk) {
   PngInflater inflater(stream);
   const size_t size = inflater.readSome(icc.data(), icc.size());
   inflater.requireEnd();
-  return ColourProfile::fromIcc({reinterpret_cast<const char*>(icc.data()), size});
+  return {reinterpret_cast<const char*>(icc.data()), size};
 }
 
 // The specification ranks the colour chunks: cICP, iCCP, sRGB, then gAMA with cHRM.
-ColourProfile readProfile(const std::vector<PngChunk>& chunks) {
+ColourProfile readProfile(const std::vector<PngChunk>& chunks, std::string_view icc) {
   const auto find = [&](std::string_view type) {
     const auto found = std::ranges::find(chunks, type, &PngChunk::type);
     return found == chunks.end() ? nullptr : &*found;
@@ -89,7 +89,7 @@ ColourProfile readProfile(const std::vector<PngChunk>& chunks) {
             .name = fmt::format("cICP {}/{}/{}/{}", value >> 24, value >> 16 & 255, value >> 8 & 255,
                                 value & 255)};
   }
-  if (const PngChunk* icc = find("iCCP")) return readIccChunk(*icc);
+  if (find("iCCP")) return ColourProfile::fromIcc(icc);
 
   ColourProfile profile;
   if (find("sRGB")) return profile;
@@ -146,6 +146,10 @@ PngFile parsePng(std::string_view bytes) {
       fail(ErrorCode::BadInput, "this PNG is animated, and Karat reads only single pictures");
     } else if (chunk.type == "tRNS") {
       png.hasTransparencyChunk = true;
+    } else if (chunk.type == "eXIf") {
+      png.exif = chunk.data;
+    } else if (chunk.type == "iCCP") {
+      if (png.icc.empty()) png.icc = readIccChunk(chunk);
     } else if (chunk.type == "tEXt" || chunk.type == "iTXt") {
       if (!afterPixels) readText(chunk, png.info.text);
     } else if (critical && (chunk.type != "PLTE" || afterPixels)) {
@@ -160,7 +164,7 @@ PngFile parsePng(std::string_view bytes) {
   if (8 * compressed * kBestCompression < uint64_t{png.info.width} * png.info.height * png.bitDepth) {
     failAsDamagedPng("its pixel data ends early");
   }
-  png.info.profile = readProfile(chunks);
+  png.info.profile = readProfile(chunks, png.icc);
   return png;
 }
 

@@ -28,6 +28,8 @@ struct PngFile {
   bool interlaced = false;
   bool hasTransparencyChunk = false;
   std::vector<std::string_view> pixelChunks;  // together, one zlib stream
+  std::string_view exif;
+  std::string icc;  // inflated; empty without an iCCP chunk
 };
 
 [[noreturn]] void failAsDamagedPng(std::string_view how);

@@ -17,10 +17,11 @@ struct CodePair {
   grpc::StatusCode status;
 };
 
-constexpr std::array<CodePair, 6> kCodePairs{{
+constexpr std::array<CodePair, 7> kCodePairs{{
     {ErrorCode::BadInput, grpc::INVALID_ARGUMENT},
     {ErrorCode::OverLimit, grpc::OUT_OF_RANGE},
     {ErrorCode::LaneUnavailable, grpc::FAILED_PRECONDITION},
+    {ErrorCode::MissingAsset, grpc::NOT_FOUND},
     {ErrorCode::Cancelled, grpc::CANCELLED},
     {ErrorCode::DeadlineExceeded, grpc::DEADLINE_EXCEEDED},
     {ErrorCode::Fault, grpc::INTERNAL},
