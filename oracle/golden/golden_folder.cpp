@@ -118,7 +118,7 @@ std::optional<fs::path> goldenFolderIfUnmoved(const v1::RunResult& result, const
 }
 
 fs::path findGoldenFolder(const v1::RunResult& result, const fs::path& out) {
-  const fs::path here = fs::path(result.goldens()).lexically_normal();
+  fs::path here = fs::path(result.goldens()).lexically_normal();
   // A result may come from anyone, so on its word alone nothing is written outside the current folder.
   const bool staysHere = here.is_relative() && !here.empty() && *here.begin() != "..";
   const bool looksLikeCheckout =

@@ -56,7 +56,7 @@ TEST(ReadJson, NamesTheFieldThatIsWrong) {
       {R"({"lines": {"rgba": [4294967296]}})", "lines.rgba[0]: expected an integer from 0 to 4294967295"},
       {R"({"lines": {"rgba": [-1]}})", "lines.rgba[0]: expected an integer from 0"},
       {R"({"lines": {"rgba": [1.5]}})", "lines.rgba[0]: expected an integer from 0"},
-      {R"({"lines": {"cap": "RUOND"}})", "lines.cap: unknown value \"RUOND\"; did you mean \"ROUND\"?"},
+      {R"({"lines": {"cap": "RUOND"}})", R"(lines.cap: unknown value "RUOND"; did you mean "ROUND"?)"},
       {R"({"lines": {"cap": 7}})", "lines.cap: unknown value \"7\"; expected one of ROUND, BUTT"},
       {R"({"lines": {"width": [NaN]}})", "lines.width[0]: expected a finite number, not NaN"},
       {R"({"lines": {"width": ["NaN"]}})", "lines.width[0]: expected a finite number"},
