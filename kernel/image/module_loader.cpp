@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kernel/base/error.h"
+#include "kernel/image/screening.h"
 
 namespace karat {
 namespace {
@@ -45,6 +46,7 @@ const ImageModule& imageModule() {
 }
 
 std::unique_ptr<ImageReader> openWithModule(FileFormat format, std::string_view bytes) {
+  screenHeader(format, bytes);
   return std::make_unique<ModuleReader>(imageModule().open(format, bytes));
 }
 

@@ -106,11 +106,12 @@ class OiioDecoder : public ModuleDecoder {
   void requireOnePicture() {
     if (spec_.deep || spec_.depth > 1)
       fail(ErrorCode::BadInput, "it holds deep or volume data, which Karat cannot read");
-    // OpenImageIO would turn four inks into three channels, and lose some differences.
-    if (spec_.get_string_attribute("tiff:ColorSpace") == "CMYK" ||
-        spec_.get_string_attribute("jpeg:ColorSpace").find("CMYK") != OIIO::string_view::npos ||
-        spec_.get_string_attribute("jpeg:ColorSpace") == "YCbCrK") {
-      fail(ErrorCode::BadInput, "it is CMYK, and Karat reads only grey or RGB");
+    // OpenImageIO would turn these into 8-bit RGB, and lose some differences.
+    for (const char* tag : {"tiff:ColorSpace", "jpeg:ColorSpace"}) {
+      const std::string model = spec_.get_string_attribute(tag);
+      if (!model.empty() && model != "RGB" && model != "YCbCr") {
+        fail(ErrorCode::BadInput, "its colour model is {}, and Karat reads only grey or RGB", model);
+      }
     }
     if (input_->seek_subimage(1, 0) || input_->seek_subimage(0, 1)) {
       fail(ErrorCode::BadInput,

@@ -1,6 +1,9 @@
 // Telling formats apart, and those of the module: EXR, TIFF, JPEG and WebP.
 
+#include <random>
+
 #include "kernel/image/encode.h"
+#include "kernel/image/screening.h"
 #include "tests/kernel/image/fixtures.h"
 #include "tests/support/errors.h"
 
@@ -46,6 +49,27 @@ TEST(Formats, EncodingKeepsPixelsAndTruncationIsAnError) {
     const std::string file = encodeImage(patchworkFrame(200, 300, 5, false).view(), name);
     for (const size_t size : {size_t{20}, file.size() / 2, file.size() * 9 / 10}) {
       EXPECT_THAT(decoding(file.substr(0, size)), FailsWith(ErrorCode::BadInput, "damaged")) << name << size;
+    }
+  }
+}
+
+TEST(Formats, HeadersAreScreenedBeforeTheModuleSeesThem) {
+  const std::string jpeg = "\xff\xd8\xff\xfe" + bigEndian(0x0004ffda) + "stray\xff\xff\xc2" +
+                           bigEndian(0x001108f0) + bigEndian(0x00f00003);
+  EXPECT_THAT(decoding(jpeg), FailsWith(ErrorCode::OverLimit, "61440x61440"));
+  std::string tiff = makeTiff(2, 1, 1, "ab");
+  tiff[tiff.find("\x02\x01\x04")] = 0x7f;
+  EXPECT_THAT(decoding(tiff), FailsWith(ErrorCode::BadInput, "bits per sample"));
+
+  std::mt19937 random(1);
+  for (int round = 0; round < 5000; ++round) {
+    std::string file = round % 2 == 0 ? jpeg : tiff;
+    file[random() % file.size()] = static_cast<char>(random());
+    const std::vector<char> exact(file.begin(), file.begin() + 1 + random() % file.size());
+    try {
+      screenHeader(round % 2 == 0 ? FileFormat::Jpeg : FileFormat::Tiff, {exact.data(), exact.size()});
+    } catch (const Error& error) {
+      EXPECT_THAT(error.what(), testing::ContainsRegex("pixels|bits per sample"));
     }
   }
 }
