@@ -21,8 +21,7 @@ std::string fenceFor(std::string_view text, size_t least) {
     run = c == '`' ? run + 1 : 0;
     least = std::max(least, run + 1);
   }
-  return std::string(least,
-                     '`');  // NOLINT(modernize-return-braced-init-list): braces would list two characters
+  return fmt::format("{:`<{}}", "", least);
 }
 
 std::string codeSpan(std::string_view text) {

@@ -1,7 +1,10 @@
 #include "tests/oracle/scan/pictures.h"
 
+#include <fontconfig/fontconfig.h>
+
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <numbers>
 #include <string>
 #include <vector>
@@ -119,6 +122,11 @@ Picture& Picture::gradient(int stops, bool radial) {
 }
 
 Picture& Picture::text(const char* family, double size, uint32_t rgba) {
+  // LeakSanitizer cannot follow Fontconfig's pointers, so its caches have to be gone by the end.
+  [[maybe_unused]] static const int registered = std::atexit([] {
+    cairo_debug_reset_static_data();
+    FcFini();
+  });
   const std::string prose =
       "The lighthouse keeper filled in his log at 11:47, while a small fishing fleet idled off the point. "
       "WIND NORTH-EAST, VISIBILITY FAIR. Little else will happen until the supply boat calls (in July). ";

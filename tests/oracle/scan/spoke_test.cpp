@@ -201,8 +201,10 @@ TEST(Spokes, NoiseScoresLittle) {
 
 TEST(Spokes, GridsAndTanglesHaveRunsButNoOrigin) {
   Picture grid(640, 480, kPaper);
-  for (double at = 20.5; at < 640; at += 40)
+  for (int rule = 0; rule < 16; ++rule) {
+    const double at = 20.5 + 40 * rule;
     grid.line(at, 0, at, 480, 1, kNight).line(0, at, 640, at, 1, kNight);
+  }
   EXPECT_GT(scoreOf(grid), kMostForTextAndNoise);
   EXPECT_FALSE(scanOf(grid).has_spoke_origin());
   EXPECT_NEAR(scanOf(grid.starburst({411, 97, 24, 1e4, 1, 4, 360, Edges::Smooth, kNight})).spoke_origin().x(),
