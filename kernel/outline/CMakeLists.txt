@@ -1,3 +1,4 @@
 karat_library(outline
-  SOURCES outline.cpp
+  SOURCES coverage_grid.cpp dasher.cpp fill.cpp flatten.cpp outline.cpp path_data.cpp pen.cpp rasterise.cpp stroke.cpp
   PUBLIC karat_draw)
+karat_simd_sources(coverage_grid.cpp)

@@ -24,7 +24,7 @@ struct Box {
   }
 };
 
-// Coordinates are finite, and at most about 1e130 once transformed. As in SVG, drawing that does not follow a
+// Coordinates are finite, and at most about 1e150 once transformed. As in SVG, drawing that does not follow a
 // moveTo starts where the last subpath did.
 class Outline {
  public:

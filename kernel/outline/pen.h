@@ -1,0 +1,89 @@
+// Stations along a centre line -> loops around the area that a pen sweeps, with caps and joins.
+//
+// Every part of that area is enclosed the same way round, so the non-zero rule gives their union. The pen is
+// round in the outline's space; only the loops' vertices are transformed.
+#pragma once
+
+#include "kernel/outline/flatten.h"
+#include "kernel/outline/stroke.h"
+
+namespace karat {
+
+struct Station {
+  Point at;
+  Point heading;  // of length 1
+};
+
+class Pen {
+ public:
+  // `tolerance` is in the outline's space. `scratch` is for the pen's own use.
+  Pen(const StrokeStyle& style, const Affine& canvasFromOutline, double tolerance, Polylines& out,
+      std::vector<Point>& scratch);
+
+  // The cosine of the largest turn that one call of curveTo may make.
+  double leastAlignment() const { return leastAlignment_; }
+  bool isDown() const { return down_; }
+  size_t vertexCount() const { return out_.points.size() + returning_.size(); }
+
+  void beginSubpath(bool closed);
+  // Lifts the pen, or joins its last mark to the first.
+  void endSubpath();
+
+  void lower(const Station& station, bool atSubpathStart);
+  void lift();
+
+  // A corner. Its join is made only if the pen then moves on.
+  void turn(Point heading);
+  // Along the whole of a straight segment.
+  void lineTo(Point to);
+  void curveTo(const Station& to);
+  // Along a stretch that is out of sight, where only the ends matter.
+  void skipTo(const Station& to);
+  // Swings round on the spot, as at a cusp.
+  void spinTo(Point heading);
+
+ private:
+  struct Piece {
+    Station from;
+    Station to;
+    bool straight = false;
+  };
+
+  // Sides are 1 and -1; side 1 lies a clockwise quarter turn from the heading.
+  Point beside(const Station& station, double side) const {
+    return station.at + Point{-station.heading.y, station.heading.x} * (side * radius_);
+  }
+  std::vector<Point>& border(double side) { return side > 0 ? out_.points : returning_; }
+  void add(double side, Point point) { border(side).push_back(canvasFromOutline_(point)); }
+
+  void startPiece(const Piece& piece);
+  void join(const Piece& before, const Piece& after, bool merge);
+  void joinInside(const Piece& before, const Piece& after, double side, bool merge);
+  void addCap(const Station& end);
+  void closeLoop(bool endCap);
+  template <typename Visit>
+  void alongArc(Point from, Point to, double sense, Visit visit) const;
+
+  const StrokeStyle& style_;
+  Affine canvasFromOutline_;
+  double radius_;
+  double tolerance_;
+  double leastHalfAlignment_;
+  double leastAlignment_;
+  Polylines& out_;                 // side 1 of the current loop goes straight here
+  std::vector<Point>& returning_;  // side -1, which is reversed when the pen lifts
+
+  bool closed_ = false;
+  bool down_ = false;
+  bool moved_ = false;    // since it was lowered
+  bool turning_ = false;  // a join is due
+  Station start_;
+  Station here_;
+  Piece last_;
+  // In a closed subpath, the mark that starts it goes without a cap until it is known whether the last meets
+  // it.
+  bool opening_ = false;
+  std::optional<Piece> firstPiece_;
+};
+
+}  // namespace karat
