@@ -15,7 +15,8 @@ function notify(text, status) {
 function markApproved(entries = []) {
   const golden = ({ name, variant = "" }) => JSON.stringify([name, variant]);
   const done = new Set(entries.filter(({ outcome }) => outcome !== "REFUSED").map(golden));
-  for (const result of results) if (needsAttention(result) && done.has(golden(result))) result.status = "APPROVED";
+  for (const result of results)
+    if (needsAttention(result) && done.has(golden(result))) result.status = "APPROVED";
 }
 
 // Resolves to whether anything was approved.
@@ -38,7 +39,8 @@ async function requestApproval(chosen, allowBlank) {
   const approved = entries.length - refused.length;
   const reasons = refused.slice(0, 5).map(({ name, reason }) => `Refused ${name}: ${reason}`);
   if (refused.length > reasons.length) reasons.push(`and ${refused.length - reasons.length} more`);
-  const outcome = approved > 0 ? [`Approved ${approved === 1 && !refused.length ? entries[0].name : approved}`] : [];
+  const outcome =
+    approved > 0 ? [`Approved ${approved === 1 && !refused.length ? entries[0].name : approved}`] : [];
   notify([...outcome, ...reasons].join("\n"), refused.length ? "DIFFERENT" : "APPROVED");
   return approved > 0;
 }
@@ -51,12 +53,19 @@ async function approveOne(result) {
 
 async function approveMany(chosen) {
   const names = new Set(chosen.map(({ name }) => name));
-  return confirm(`Approve the pictures of ${formatNumber(names.size)} case${names.size === 1 ? "" : "s"}?`) && requestApproval(chosen, false);
+  return (
+    confirm(`Approve the pictures of ${formatNumber(names.size)} case${names.size === 1 ? "" : "s"}?`) &&
+    requestApproval(chosen, false)
+  );
 }
 
 function approveCommand({ name, variant, blank }) {
   const word = (text) => (/^[\w./@+,:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
-  const options = [variant && `--variant ${word(variant)}`, blank && "--allow-blank", name.startsWith("-") && "--"];
+  const options = [
+    variant && `--variant ${word(variant)}`,
+    blank && "--allow-blank",
+    name.startsWith("-") && "--",
+  ];
   return ["karat approve", ...options, word(name)].filter(Boolean).join(" ");
 }
 
@@ -73,6 +82,15 @@ async function copyApproveCommand(result) {
 function approvalButton(result, onApprove) {
   if (!result || !isApprovable(result)) return "";
   return review
-    ? element("button", { id: "approve", class: "primary", onclick: onApprove }, "Approve ", element("kbd", {}, "A"))
-    : element("button", { id: "copy", title: approveCommand(result), onclick: () => copyApproveCommand(result) }, "Copy the approve command");
+    ? element(
+        "button",
+        { id: "approve", class: "primary", onclick: onApprove },
+        "Approve ",
+        element("kbd", {}, "A"),
+      )
+    : element(
+        "button",
+        { id: "copy", title: approveCommand(result), onclick: () => copyApproveCommand(result) },
+        "Copy the approve command",
+      );
 }

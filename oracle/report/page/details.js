@@ -6,28 +6,48 @@ const formatPoint = ({ x = 0, y = 0 }) => `${x.toFixed(1)}, ${y.toFixed(1)}`;
 // Each returns nothing if it has nothing to show.
 function listSection(title, items) {
   if (!items?.length) return undefined;
-  return element("section", { class: "prose" }, element("h3", {}, title), element("ul", {}, ...items.map((item) => element("li", {}, item))));
+  return element(
+    "section",
+    { class: "prose" },
+    element("h3", {}, title),
+    element("ul", {}, ...items.map((item) => element("li", {}, item))),
+  );
 }
 
 function factSection(title, facts) {
-  const cells = Object.entries(facts).filter(([, value]) => value)
+  const cells = Object.entries(facts)
+    .filter(([, value]) => value)
     .flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]);
-  return cells.length ? element("section", {}, element("h3", {}, title), element("dl", {}, ...cells)) : undefined;
+  return cells.length
+    ? element("section", {}, element("h3", {}, title), element("dl", {}, ...cells))
+    : undefined;
 }
 
 function describeBlame({ items = [], moreItems }) {
-  const names = items.map(({ layer = 0, item = 0, layerName, kind }) =>
-    `layers[${layer}].items[${item}] (${kind}${layerName ? ` in “${layerName}”` : ""})`);
+  const names = items.map(
+    ({ layer = 0, item = 0, layerName, kind }) =>
+      `layers[${layer}].items[${item}] (${kind}${layerName ? ` in “${layerName}”` : ""})`,
+  );
   return (names.join(", ") || "only the background") + (moreItems ? ` and ${moreItems} more` : "");
 }
 
 function regionSection({ comparison = {}, blame = [] }, onShow) {
   const { regions = [], regionCount } = comparison;
-  const title = regionCount > regions.length ? `The largest ${regions.length} of ${formatNumber(regionCount)} regions` : "Changed regions";
-  return listSection(title, regions.map((region, index) =>
-    element("button", { class: "region", onclick: () => onShow(index) },
-      `${formatNumber(region.pixels)} px in ${formatBox(region)}`,
-      blame[index] && element("small", {}, describeBlame(blame[index])))));
+  const title =
+    regionCount > regions.length
+      ? `The largest ${regions.length} of ${formatNumber(regionCount)} regions`
+      : "Changed regions";
+  return listSection(
+    title,
+    regions.map((region, index) =>
+      element(
+        "button",
+        { class: "region", onclick: () => onShow(index) },
+        `${formatNumber(region.pixels)} px in ${formatBox(region)}`,
+        blame[index] && element("small", {}, describeBlame(blame[index])),
+      ),
+    ),
+  );
 }
 
 function comparisonSection({ comparison }) {
@@ -47,23 +67,35 @@ function comparisonSection({ comparison }) {
 }
 
 function scanSection({ scan }) {
-  return scan && factSection("Scan", {
-    Lit: `${formatNumber(scan.litPx)} px`,
-    Coverage: `${(100 * (scan.coverage ?? 0)).toFixed(2)}%`,
-    Box: scan.bbox && formatBox(scan.bbox),
-    Centroid: scan.bbox && formatPoint(scan.centroid ?? {}),
-    "High-pass": formatNumber(scan.highFreqRatio),
-    Spokes: formatNumber(scan.spokeScore) + (scan.spokeOrigin ? ` from ${formatPoint(scan.spokeOrigin)}` : ""),
-  });
+  return (
+    scan &&
+    factSection("Scan", {
+      Lit: `${formatNumber(scan.litPx)} px`,
+      Coverage: `${(100 * (scan.coverage ?? 0)).toFixed(2)}%`,
+      Box: scan.bbox && formatBox(scan.bbox),
+      Centroid: scan.bbox && formatPoint(scan.centroid ?? {}),
+      "High-pass": formatNumber(scan.highFreqRatio),
+      Spokes:
+        formatNumber(scan.spokeScore) + (scan.spokeOrigin ? ` from ${formatPoint(scan.spokeOrigin)}` : ""),
+    })
+  );
 }
 
 function faultSection({ faults = [] }) {
   const outcomes = { MISSED: "Would still pass with", CAUGHT: "Would catch" };
   return Object.entries(outcomes).map(([outcome, title]) =>
-    listSection(title, faults.filter((fault) => fault.outcome === outcome).map((fault) => fault.description)));
+    listSection(
+      title,
+      faults.filter((fault) => fault.outcome === outcome).map((fault) => fault.description),
+    ),
+  );
 }
 
-const LANE_OUTCOMES = { CPU_RENDER: "CPU", GPU_RENDER: "GPU", GPU_RENDER_CPU_FALLBACK: "CPU, standing in for the GPU" };
+const LANE_OUTCOMES = {
+  CPU_RENDER: "CPU",
+  GPU_RENDER: "GPU",
+  GPU_RENDER_CPU_FALLBACK: "CPU, standing in for the GPU",
+};
 
 function showDetails(result, onShowRegion) {
   byId("case").hidden = !result;
@@ -71,7 +103,9 @@ function showDetails(result, onShowRegion) {
   byId("case-status").dataset.status = result.status;
   byId("case-status").textContent = STATUSES[result.status].label;
   byId("case-name").textContent = byId("case-name").title = result.name;
-  byId("case-place").textContent = [LANE_OUTCOMES[result.laneOutcome], result.platform].filter(Boolean).join(" · ");
+  byId("case-place").textContent = [LANE_OUTCOMES[result.laneOutcome], result.platform]
+    .filter(Boolean)
+    .join(" · ");
   const sections = [
     listSection("What happened", result.messages),
     regionSection(result, onShowRegion),

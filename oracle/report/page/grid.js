@@ -18,7 +18,10 @@ class Grid {
     ({ rows: this.#rows, columns: this.#columns } = layOutMatrix(shown));
     this.#scroller.style.setProperty("--count", Math.max(this.#columns.size, 1));
     this.#scroller.classList.toggle("few", this.#columns.size <= 4);
-    byId("columns").replaceChildren(element("span"), ...[...this.#columns.keys()].map((label) => element("div", { title: label }, label)));
+    byId("columns").replaceChildren(
+      element("span"),
+      ...[...this.#columns.keys()].map((label) => element("div", { title: label }, label)),
+    );
     byId("columns").hidden = ![...this.#columns.keys()].some(Boolean);
     byId("no-rows").hidden = this.#rows.length > 0;
     this.#scroller.scrollTop = 0;
@@ -39,13 +42,18 @@ class Grid {
     byId("rows").replaceChildren();
     this.#drawn.clear();
     this.#drawRows();
-    byId("rows").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    byId("rows")
+      .querySelector("[aria-current=true]")
+      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   // In the same column if that cell needs a look as much as any in its row.
   inNextRow(step) {
     const row = this.#rows[clamp(this.#rowOf(this.#chosen) + step, 0, this.#rows.length - 1)];
-    return row?.cells.find((cell) => cell.label === this.#chosen.label && cell.rank === row.worst.rank) ?? row?.worst;
+    return (
+      row?.cells.find((cell) => cell.label === this.#chosen.label && cell.rank === row.worst.rank) ??
+      row?.worst
+    );
   }
 
   inNextColumn(step) {
@@ -93,10 +101,13 @@ class Grid {
       style: { top: `${index * height}px` },
       onclick: (event) => this.#onChoose(results[event.target.closest(".cell")?.value] ?? worst),
     };
-    return element("div", attributes,
+    return element(
+      "div",
+      attributes,
       element("div", { class: "name", title: name }, element("bdi", {}, name)),
       ...cells.map((result) => this.#cell(result)),
-      element("div", { class: "remark" }, worst.messages?.[0]));
+      element("div", { class: "remark" }, worst.messages?.[0]),
+    );
   }
 
   #cell(result) {
@@ -104,13 +115,21 @@ class Grid {
     const picture = result.actualPicture ?? result.expectedPicture;
     const title = `${result.name}: ${label}`;
     const attributes = {
-      class: "cell", value: result.index, title, tabindex: -1,
-      "aria-label": title, "aria-current": result === this.#chosen, "data-status": result.status,
+      class: "cell",
+      value: result.index,
+      title,
+      tabindex: -1,
+      "aria-label": title,
+      "aria-current": result === this.#chosen,
+      "data-status": result.status,
       style: { "grid-column": this.#columns.get(result.label) + 2 },
     };
     const withThumbnail = picture && document.body.classList.contains("wide");
-    return element("button", attributes,
+    return element(
+      "button",
+      attributes,
       withThumbnail && element("img", { src: fileUrl(picture), alt: "", loading: "lazy", decoding: "async" }),
-      element("span", {}, sign));
+      element("span", {}, sign),
+    );
   }
 }

@@ -8,7 +8,8 @@ function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else if (name === "style") for (const property in value) node.style.setProperty(property, value[property]);
+    else if (name === "style")
+      for (const property in value) node.style.setProperty(property, value[property]);
     else node.setAttribute(name, value);
   }
   node.append(...children.filter(Boolean));
@@ -47,11 +48,19 @@ const needsAttention = (result) => result.status !== "PASSED" && result.status !
 const isApprovable = (result) => result.status === "DIFFERENT" || result.status === "MISSING_GOLDEN";
 
 const platformsVary = new Set(results.map((result) => result.platform)).size > 1;
-const lanesVary = new Set(results.filter((result) => result.laneOutcome).map((result) => result.lane)).size > 1;
+const lanesVary =
+  new Set(results.filter((result) => result.laneOutcome).map((result) => result.lane)).size > 1;
 
 function columnLabel(result) {
   const { theme, size, scale, time } = result.coordinates ?? {};
-  const parts = [theme, size, scale, time, lanesVary && result.lane?.toLowerCase(), platformsVary && result.platform];
+  const parts = [
+    theme,
+    size,
+    scale,
+    time,
+    lanesVary && result.lane?.toLowerCase(),
+    platformsVary && result.platform,
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 
@@ -77,5 +86,12 @@ function layOutMatrix(shown) {
 
 // Always beside the page, whatever the result file says.
 function fileUrl(path) {
-  return "./" + path.split("/").filter((part) => part && part !== "..").map(encodeURIComponent).join("/");
+  return (
+    "./" +
+    path
+      .split("/")
+      .filter((part) => part && part !== "..")
+      .map(encodeURIComponent)
+      .join("/")
+  );
 }

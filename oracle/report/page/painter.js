@@ -31,8 +31,11 @@ class Painter {
       const onScreen = ({ x = 0, y = 0, width, height }) =>
         [pane.origin.x + x * zoom, pane.origin.y + y * zoom, width * zoom, height * zoom].map(Math.round);
       if (pane.image.naturalWidth) this.#picture(pane, zoom, onScreen);
-      regions.forEach((region, index) => this.#outline(onScreen(region), 3, OUTLINE_COLOUR, index === chosenRegion ? 3 : 1.5));
-      if (pixel && zoom >= 4) this.#outline(onScreen({ x: pixel[0], y: pixel[1], width: 1, height: 1 }), 0, CURSOR_COLOUR, 1.5);
+      regions.forEach((region, index) =>
+        this.#outline(onScreen(region), 3, OUTLINE_COLOUR, index === chosenRegion ? 3 : 1.5),
+      );
+      if (pixel && zoom >= 4)
+        this.#outline(onScreen({ x: pixel[0], y: pixel[1], width: 1, height: 1 }), 0, CURSOR_COLOUR, 1.5);
       this.#label(pane);
       context.restore();
     }
@@ -57,7 +60,8 @@ class Painter {
     context.drawImage(image, x, y, width, height, ...box);
     if (zoom < 16 * devicePixelRatio) return;
     context.fillStyle = "#80808040";
-    for (let column = 1; column < width; ++column) context.fillRect(box[0] + column * zoom, box[1], 1, box[3]);
+    for (let column = 1; column < width; ++column)
+      context.fillRect(box[0] + column * zoom, box[1], 1, box[3]);
     for (let row = 1; row < height; ++row) context.fillRect(box[0], box[1] + row * zoom, box[2], 1);
   }
 
@@ -72,7 +76,11 @@ class Painter {
 
   #label({ role, image, clip, labelAtRight }) {
     const context = this.#context;
-    const size = image.naturalWidth ? `${image.naturalWidth} × ${image.naturalHeight}` : image.complete ? "file missing" : "…";
+    const size = image.naturalWidth
+      ? `${image.naturalWidth} × ${image.naturalHeight}`
+      : image.complete
+        ? "file missing"
+        : "…";
     const text = `${role}   ${size}`;
     context.font = `600 11px ${getComputedStyle(document.body).fontFamily}`;
     const width = context.measureText(text).width + 18;

@@ -46,7 +46,15 @@ function unfilterRow(filter, row, above, step) {
 }
 
 // Each interlace pass's first column and row, and its steps across and down.
-const ADAM7 = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
+const ADAM7 = [
+  [0, 0, 8, 8],
+  [4, 0, 8, 8],
+  [0, 4, 4, 8],
+  [2, 0, 4, 4],
+  [0, 2, 2, 4],
+  [1, 0, 2, 2],
+  [0, 1, 1, 2],
+];
 
 async function unfilterPasses(data, width, height, bitsPerPixel, interlaced) {
   const passes = [];
@@ -71,7 +79,12 @@ async function unfilterPasses(data, width, height, bitsPerPixel, interlaced) {
 
 // `at(x, y)` gives straight RGBA from 0 to `full`, or nothing outside the picture.
 async function decodePng(bytes) {
-  const { IHDR: [header], IDAT, PLTE: [palette] = [], tRNS: [clear] = [] } = readChunks(bytes);
+  const {
+    IHDR: [header],
+    IDAT,
+    PLTE: [palette] = [],
+    tRNS: [clear] = [],
+  } = readChunks(bytes);
   const view = new DataView(header.buffer, header.byteOffset);
   const [width, height] = [view.getUint32(0), view.getUint32(4)];
   const [depth, colourType, , , interlaced] = header.subarray(8);
@@ -84,14 +97,19 @@ async function decodePng(bytes) {
   const full = Math.max(most, 255);
   const word = (array, index) => (array[2 * index] << 8) | array[2 * index + 1];
   const sample = (row, index) =>
-    depth === 16 ? word(row, index) : (row[(index * depth) >> 3] >> (8 - depth - ((index * depth) & 7))) & most;
+    depth === 16
+      ? word(row, index)
+      : (row[(index * depth) >> 3] >> (8 - depth - ((index * depth) & 7))) & most;
 
   function at(x, y) {
     if (x < 0 || y < 0 || x >= width || y >= height) return undefined;
     const pass = passes.find(({ left, top, across, down }) => x % across === left && y % down === top);
     const row = pass.rows[Math.floor(y / pass.down)];
-    const stored = Array.from({ length: channels }, (_, c) => sample(row, Math.floor(x / pass.across) * channels + c));
-    if (colourType === 3) return [...palette.subarray(3 * stored[0], 3 * stored[0] + 3), clear?.[stored[0]] ?? 255];
+    const stored = Array.from({ length: channels }, (_, c) =>
+      sample(row, Math.floor(x / pass.across) * channels + c),
+    );
+    if (colourType === 3)
+      return [...palette.subarray(3 * stored[0], 3 * stored[0] + 3), clear?.[stored[0]] ?? 255];
     const levels = stored.map((level) => (level * full) / most);
     const keyed = clear && stored.every((level, c) => level === word(clear, c));
     const alpha = channels % 2 === 0 ? levels.pop() : keyed ? 0 : full;

@@ -6,7 +6,10 @@ class Readout {
   #pixel = undefined;
 
   show(result) {
-    this.#pictures = [["expected", result?.expectedPicture], ["actual", result?.actualPicture]]
+    this.#pictures = [
+      ["expected", result?.expectedPicture],
+      ["actual", result?.actualPicture],
+    ]
       .filter(([, path]) => path)
       .map(([role, path]) => ({ role, path }));
     this.point(undefined);
@@ -16,13 +19,18 @@ class Readout {
   point(pixel) {
     this.#pixel = pixel;
     if (!pixel || this.#pictures.length === 0) {
-      this.#node.textContent = this.#pictures.length ? "Point at a pixel for its values. Scroll to zoom, drag to pan." : "";
+      this.#node.textContent = this.#pictures.length
+        ? "Point at a pixel for its values. Scroll to zoom, drag to pan."
+        : "";
       return;
     }
     for (const picture of this.#pictures) picture.loading ??= this.#load(picture);
     const values = this.#pictures.map(({ samples }) => samples?.at(...pixel));
-    const shares = values.map((rgba, index) => rgba?.map((level) => level / this.#pictures[index].samples.full));
-    const moved = (channel) => shares.length === 2 && shares.every(Boolean) && shares[0][channel] !== shares[1][channel];
+    const shares = values.map((rgba, index) =>
+      rgba?.map((level) => level / this.#pictures[index].samples.full),
+    );
+    const moved = (channel) =>
+      shares.length === 2 && shares.every(Boolean) && shares[0][channel] !== shares[1][channel];
     this.#node.replaceChildren(
       element("code", {}, `${pixel[0]}, ${pixel[1]}`.padEnd(10)),
       ...this.#pictures.map((picture, index) => Readout.#describe(picture, values[index], moved)),
@@ -39,11 +47,22 @@ class Readout {
   }
 
   static #describe({ role, samples, unreadable }, rgba, moved) {
-    if (!rgba) return element("span", { id: `${role}-value` }, `${role} ${unreadable ? "unreadable" : samples ? "outside" : "…"}`);
+    if (!rgba)
+      return element(
+        "span",
+        { id: `${role}-value` },
+        `${role} ${unreadable ? "unreadable" : samples ? "outside" : "…"}`,
+      );
     const colour = `color(srgb ${rgba.map((level, c) => `${c === 3 ? "/ " : ""}${level / samples.full}`).join(" ")})`;
     const digits = String(samples.full).length + 1;
-    return element("span", { id: `${role}-value` }, role,
+    return element(
+      "span",
+      { id: `${role}-value` },
+      role,
       element("span", { class: "swatch", style: { "--colour": colour } }),
-      ...rgba.map((level, c) => element("code", { class: moved(c) ? "moved" : "" }, String(level).padStart(digits))));
+      ...rgba.map((level, c) =>
+        element("code", { class: moved(c) ? "moved" : "" }, String(level).padStart(digits)),
+      ),
+    );
   }
 }

@@ -1,6 +1,29 @@
 // One case's pictures: the four ways to compare them, zoom and pan. Lengths are device pixels.
 
-const ZOOMS = [1 / 64, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 3, 1 / 2, 3 / 4, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128];
+const ZOOMS = [
+  1 / 64,
+  1 / 32,
+  1 / 16,
+  1 / 8,
+  1 / 4,
+  1 / 3,
+  1 / 2,
+  3 / 4,
+  1,
+  2,
+  3,
+  4,
+  6,
+  8,
+  12,
+  16,
+  24,
+  32,
+  48,
+  64,
+  96,
+  128,
+];
 const BLINK_MILLISECONDS = 450;
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
@@ -37,15 +60,28 @@ class Viewer {
   }
 
   show(result) {
-    const paths = { Expected: result?.expectedPicture, Actual: result?.actualPicture, Diff: result?.diffPicture };
+    const paths = {
+      Expected: result?.expectedPicture,
+      Actual: result?.actualPicture,
+      Diff: result?.diffPicture,
+    };
     const changed = () => this.#redraw();
-    this.#images = Object.fromEntries(Object.entries(paths).filter(([, path]) => path)
-      .map(([role, path]) => [role, element("img", { src: fileUrl(path), onload: changed, onerror: changed })]));
+    this.#images = Object.fromEntries(
+      Object.entries(paths)
+        .filter(([, path]) => path)
+        .map(([role, path]) => [
+          role,
+          element("img", { src: fileUrl(path), onload: changed, onerror: changed }),
+        ]),
+    );
     this.#regions = result?.comparison?.regions ?? [];
     this.#readout.show(result);
     byId("stage-note").hidden = Object.keys(this.#images).length > 0;
-    byId("stage-note").textContent =
-      !result ? "" : result.status === "PASSED" ? "It passed, so no picture was kept." : "This case has no picture.";
+    byId("stage-note").textContent = !result
+      ? ""
+      : result.status === "PASSED"
+        ? "It passed, so no picture was kept."
+        : "This case has no picture.";
     this.fit();
   }
 
@@ -73,7 +109,8 @@ class Viewer {
   // By one step, in or out, keeping the point under the cursor where it is.
   zoom(direction, cursor) {
     const { view, panes } = this.#layOut();
-    const zoom = direction > 0 ? ZOOMS.find((step) => step > view.zoom) : ZOOMS.findLast((step) => step < view.zoom);
+    const zoom =
+      direction > 0 ? ZOOMS.find((step) => step > view.zoom) : ZOOMS.findLast((step) => step < view.zoom);
     if (!zoom) return;
     const fixed = Viewer.#picturePoint(panes, view.zoom, cursor) ?? view;
     const keep = (axis) => fixed[axis] + ((view[axis] - fixed[axis]) * view.zoom) / zoom;
@@ -118,33 +155,66 @@ class Viewer {
   #layOut() {
     const unit = devicePixelRatio;
     const bounds = this.#canvas.getBoundingClientRect();
-    const whole = { x: 0, y: 0, width: Math.round(bounds.width * unit), height: Math.round(bounds.height * unit) };
+    const whole = {
+      x: 0,
+      y: 0,
+      width: Math.round(bounds.width * unit),
+      height: Math.round(bounds.height * unit),
+    };
     const size = this.#size;
     const fitting = ({ width, height }) =>
       Math.max(Math.min((width - 32 * unit) / size.width, (height - 76 * unit) / size.height), 1e-4);
     const mode = this.#mode;
-    const roles = mode === "diff" ? ["Diff"]
-      : mode === "blink" ? [this.#blinkShowsActual ? "Actual" : "Expected"]
-      : ["Expected", "Actual"].filter((role) => this.#images[role]);
+    const roles =
+      mode === "diff"
+        ? ["Diff"]
+        : mode === "blink"
+          ? [this.#blinkShowsActual ? "Actual" : "Expected"]
+          : ["Expected", "Actual"].filter((role) => this.#images[role]);
 
     // Two pictures stand side by side, unless one above the other shows them clearly larger.
     let frames = [whole, whole];
     if (mode === "side" && roles.length === 2) {
       const width = Math.floor(whole.width / 2) - 1;
       const height = Math.floor(whole.height / 2) - 1;
-      const beside = [{ ...whole, width }, { ...whole, x: width + 2, width }];
-      const stacked = [{ ...whole, height }, { ...whole, y: height + 2, height }];
+      const beside = [
+        { ...whole, width },
+        { ...whole, x: width + 2, width },
+      ];
+      const stacked = [
+        { ...whole, height },
+        { ...whole, y: height + 2, height },
+      ];
       frames = fitting(stacked[0]) > 1.2 * fitting(beside[0]) ? stacked : beside;
     }
     const fitted = Math.min(fitting(frames[0]), 32 * unit);
-    const view = this.#view ?? { zoom: fitted < 1 ? fitted : Math.floor(fitted), x: size.width / 2, y: size.height / 2 };
+    const view = this.#view ?? {
+      zoom: fitted < 1 ? fitted : Math.floor(fitted),
+      x: size.width / 2,
+      y: size.height / 2,
+    };
 
     const divider = mode === "slider" ? Math.round(this.#split * whole.width) : undefined;
-    const clips = mode === "slider" ? [{ ...whole, width: divider }, { ...whole, x: divider, width: whole.width - divider }] : frames;
+    const clips =
+      mode === "slider"
+        ? [
+            { ...whole, width: divider },
+            { ...whole, x: divider, width: whole.width - divider },
+          ]
+        : frames;
     const panes = roles.map((role, index) => {
       const { x, y, width, height } = frames[index];
-      const origin = { x: Math.round(x + width / 2 - view.x * view.zoom), y: Math.round(y + height / 2 - view.y * view.zoom) };
-      return { role, image: this.#images[role], clip: clips[index], origin, labelAtRight: mode === "slider" && index === 1 };
+      const origin = {
+        x: Math.round(x + width / 2 - view.x * view.zoom),
+        y: Math.round(y + height / 2 - view.y * view.zoom),
+      };
+      return {
+        role,
+        image: this.#images[role],
+        clip: clips[index],
+        origin,
+        labelAtRight: mode === "slider" && index === 1,
+      };
     });
     return { whole, frame: frames[0], view, panes, divider };
   }
@@ -168,10 +238,18 @@ class Viewer {
     if (this.#canvas.width !== whole.width) this.#canvas.width = whole.width;
     if (this.#canvas.height !== whole.height) this.#canvas.height = whole.height;
     const point = Viewer.#picturePoint(panes, view.zoom, this.#cursor);
-    const inside = point && point.x >= 0 && point.y >= 0 && point.x < this.#size.width && point.y < this.#size.height;
+    const inside =
+      point && point.x >= 0 && point.y >= 0 && point.x < this.#size.width && point.y < this.#size.height;
     const pixel = inside ? [Math.floor(point.x), Math.floor(point.y)] : undefined;
     const regions = this.#outlines ? this.#regions : [];
-    this.#painter.paint({ panes, zoom: view.zoom, regions, chosenRegion: this.#chosenRegion, pixel, divider });
+    this.#painter.paint({
+      panes,
+      zoom: view.zoom,
+      regions,
+      chosenRegion: this.#chosenRegion,
+      pixel,
+      divider,
+    });
     this.#readout.point(pixel);
 
     byId("zoom").value = panes.length ? `${Math.round(view.zoom * 100)}%` : "";
@@ -184,7 +262,10 @@ class Viewer {
 
   #cursorOf(event) {
     const bounds = this.#canvas.getBoundingClientRect();
-    return { x: (event.clientX - bounds.x) * devicePixelRatio, y: (event.clientY - bounds.y) * devicePixelRatio };
+    return {
+      x: (event.clientX - bounds.x) * devicePixelRatio,
+      y: (event.clientY - bounds.y) * devicePixelRatio,
+    };
   }
 
   #isOnDivider(cursor) {

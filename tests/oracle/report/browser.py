@@ -1,4 +1,4 @@
-"""Headless Chromium, driven through chromedriver's WebDriver protocol with nothing but the standard library."""
+"""Headless Chromium, driven through chromedriver's WebDriver protocol with only the standard library."""
 
 import base64
 import http.client
@@ -22,8 +22,16 @@ class Browser:
         self._driver = subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True)
         started = (re.search(r"successfully on port (\d+)", line) for line in self._driver.stdout)
         self._port = int(next(filter(None, started))[1])
-        flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-                 "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage"]
+        flags = [
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-sync",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-dev-shm-usage",
+        ]
         if os.geteuid() == 0:
             flags.append("--no-sandbox")  # Chromium will not start as root with it
         wishes = {"goog:chromeOptions": {"args": flags}, "goog:loggingPrefs": {"browser": "SEVERE"}}
@@ -45,8 +53,11 @@ class Browser:
     def _call(self, path, body=None, method=None):
         connection = http.client.HTTPConnection("127.0.0.1", self._port, timeout=120)
         try:
-            connection.request(method or ("GET" if body is None else "POST"), f"/session{self._session}{path}",
-                               None if body is None else json.dumps(body))
+            connection.request(
+                method or ("GET" if body is None else "POST"),
+                f"/session{self._session}{path}",
+                None if body is None else json.dumps(body),
+            )
             response = connection.getresponse()
             value = json.load(response)["value"]
         finally:
@@ -61,7 +72,12 @@ class Browser:
 
     def emulate(self, width, height, scale=1, scheme="dark"):
         commands = {
-            "setDeviceMetricsOverride": {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": False},
+            "setDeviceMetricsOverride": {
+                "width": width,
+                "height": height,
+                "deviceScaleFactor": scale,
+                "mobile": False,
+            },
             "setEmulatedMedia": {"features": [{"name": "prefers-color-scheme", "value": scheme}]},
         }
         for command, params in commands.items():
@@ -88,7 +104,9 @@ class Browser:
         return value
 
     def texts(self, selector):
-        return self.evaluate("[...document.querySelectorAll(arguments[0])].map(node => node.textContent)", selector)
+        return self.evaluate(
+            "[...document.querySelectorAll(arguments[0])].map(node => node.textContent)", selector
+        )
 
     def text(self, selector):
         return "".join(self.texts(selector))
@@ -103,14 +121,21 @@ class Browser:
         return text
 
     def press(self, *keys):
-        self._act("key", [{"type": kind, "value": KEYS.get(key, key)} for key in keys for kind in ("keyDown", "keyUp")])
+        self._act(
+            "key",
+            [{"type": kind, "value": KEYS.get(key, key)} for key in keys for kind in ("keyDown", "keyUp")],
+        )
 
     def point(self, x, y):
         self._act("pointer", [{"type": "pointerMove", "x": round(x), "y": round(y), "duration": 0}])
 
     def drag(self, start, end):
-        start, end = ({"type": "pointerMove", "x": round(x), "y": round(y), "duration": 0} for x, y in (start, end))
-        self._act("pointer", [start, {"type": "pointerDown", "button": 0}, end, {"type": "pointerUp", "button": 0}])
+        start, end = (
+            {"type": "pointerMove", "x": round(x), "y": round(y), "duration": 0} for x, y in (start, end)
+        )
+        self._act(
+            "pointer", [start, {"type": "pointerDown", "button": 0}, end, {"type": "pointerUp", "button": 0}]
+        )
 
     def screenshot(self):
         return base64.b64decode(self._call("/screenshot"))

@@ -39,8 +39,10 @@ class PageTest(unittest.TestCase):
     def canvas_row(self):
         """The colours across the middle of the canvas. Only a served page may read them."""
         BROWSER.settle()
-        row = BROWSER.evaluate("[...canvas.getContext('2d').getImageData(0, canvas.height / 2 + 3, canvas.width, 1).data]")
-        return [tuple(row[at:at + 4]) for at in range(0, len(row), 4)]
+        row = BROWSER.evaluate(
+            "[...canvas.getContext('2d').getImageData(0, canvas.height / 2 + 3, canvas.width, 1).data]"
+        )
+        return list(zip(*[iter(row)] * 4))
 
     def value_under_cursor(self, role):
         levels = BROWSER.wait_for(lambda: BROWSER.texts(f"#{role}-value code"), f"the {role} value")
@@ -60,7 +62,13 @@ class OfflineReport(PageTest):
         BROWSER.open(self.space.offline_page())
         self.assertEqual(BROWSER.text("#verdict"), "3 of 4 failed")
         self.assertEqual(BROWSER.texts(".name"), ["z-torn", "m-changed", "b-new", "a-same"])
-        for key, name in [("n", "m-changed"), ("n", "b-new"), ("n", "z-torn"), ("p", "b-new"), ("Down", "a-same")]:
+        for key, name in [
+            ("n", "m-changed"),
+            ("n", "b-new"),
+            ("n", "z-torn"),
+            ("p", "b-new"),
+            ("Down", "a-same"),
+        ]:
             BROWSER.press(key)
             self.assertEqual(BROWSER.text("#case-name"), name)
         BROWSER.press("/", "n", "e", "w", "Enter")
@@ -69,11 +77,22 @@ class OfflineReport(PageTest):
 
     def test_axes_are_the_grids_columns(self):
         dot = {"quads": {"centers": [8, 8], "radius": [4], "color": ["ink"]}}
-        scene = {"width": 16, "height": 16, "palette": {"ink": "red"}, "layers": [{"name": "dots", "items": [dot]}]}
+        scene = {
+            "width": 16,
+            "height": 16,
+            "palette": {"ink": "red"},
+            "layers": [{"name": "dots", "items": [dot]}],
+        }
         for night_ink in ("blue", "lime"):
             self.space.run("approve", "--all")
             themes = [{"name": "day"}, {"name": "night", "palette": {"ink": night_ink}}]
-            self.space.write("matrix.json", {"cases": [{"name": "dot", "inlineScene": scene}], "axes": {"theme": themes, "scale": [1, 2]}})
+            self.space.write(
+                "matrix.json",
+                {
+                    "cases": [{"name": "dot", "inlineScene": scene}],
+                    "axes": {"theme": themes, "scale": [1, 2]},
+                },
+            )
             self.space.check("matrix.json")
         BROWSER.open(self.space.offline_page())
         self.assertEqual(BROWSER.texts("#columns div"), ["day · 1x", "day · 2x", "night · 1x", "night · 2x"])
@@ -82,13 +101,22 @@ class OfflineReport(PageTest):
         self.assertEqual(BROWSER.text("#case-name"), "dot@night@2x")
         self.assertIn("layers[0].items[0] (quads in “dots”)", BROWSER.text(".region"))
         BROWSER.press("g")
-        BROWSER.wait_for(lambda: BROWSER.evaluate("[...document.images].map(image => image.naturalWidth)") == [16, 32], "thumbnails")
+        BROWSER.wait_for(
+            lambda: BROWSER.evaluate("[...document.images].map(image => image.naturalWidth)") == [16, 32],
+            "thumbnails",
+        )
 
     def test_values_under_the_cursor_are_the_files_own(self):
-        cases = {"deep": (16, (30000, 2, 65535, 65535), (30100, 2, 65535, 65535)),
-                 AWKWARD_NAME: (8, (201, 99, 7, 3), (200, 99, 7, 3))}
+        cases = {
+            "deep": (16, (30000, 2, 65535, 65535), (30100, 2, 65535, 65535)),
+            AWKWARD_NAME: (8, (201, 99, 7, 3), (200, 99, 7, 3)),
+        }
         for name, (depth, before, after) in cases.items():
-            self.pair(name, png(40, 30, lambda x, y: before, depth), png(40, 30, lambda x, y: after if (x, y) == (31, 7) else before, depth))
+            self.pair(
+                name,
+                png(40, 30, lambda x, y: before, depth),
+                png(40, 30, lambda x, y: after if (x, y) == (31, 7) else before, depth),
+            )
         self.space.check()
         page = self.space.offline_page()
         for name, (_, before, after) in cases.items():
@@ -97,13 +125,18 @@ class OfflineReport(PageTest):
             BROWSER.wait_for(lambda: BROWSER.text("#zoom") != "3200%", "the pictures")
             BROWSER.press("r")
             BROWSER.point(*self.stage_point(0.25))
-            self.assertEqual((self.value_under_cursor("expected"), self.value_under_cursor("actual")), (before, after))
+            self.assertEqual(
+                (self.value_under_cursor("expected"), self.value_under_cursor("actual")), (before, after)
+            )
             self.assertEqual(BROWSER.text("#readout > code").strip(), "31, 7")
             self.assertEqual(len(BROWSER.texts("#readout .moved")), 2)
 
     def test_names_stay_text(self):
         name = "</script><!--<script> {{data}}"
-        self.space.write("matrix.json", {"cases": [{"name": "a", "inlineScene": {"width": 4, "height": 4, "background": name}}]})
+        self.space.write(
+            "matrix.json",
+            {"cases": [{"name": "a", "inlineScene": {"width": 4, "height": 4, "background": name}}]},
+        )
         self.space.write("shots/" + AWKWARD_NAME + ".png", flat(RED))
         self.space.check("matrix.json")
         BROWSER.open(self.space.offline_page())
@@ -116,7 +149,12 @@ class OfflineReport(PageTest):
     def test_five_thousand_cases_make_few_elements(self):
         def case(number):
             scene = {"width": 8, "height": 8, "background": "red"}
-            return {"name": f"case-{number:04}", "inlineScene": scene, "golden": False, "expect": [{"blank": number % 500 != 7}]}
+            return {
+                "name": f"case-{number:04}",
+                "inlineScene": scene,
+                "golden": False,
+                "expect": [{"blank": number % 500 != 7}],
+            }
 
         self.space.write("matrix.json", {"cases": [case(number) for number in range(5000)]})
         self.space.check("matrix.json")
@@ -133,22 +171,28 @@ class OfflineReport(PageTest):
         decode = f"""(async (file) => {{ {reader}
             const {{ full, at }} = await decodePng(Uint8Array.from(atob(file), c => c.charCodeAt(0)));
             const rows = [];
-            for (let y = 0; at(0, y); ++y) {{ rows.push([]); for (let x = 0; at(x, y); ++x) rows[y].push(at(x, y)); }}
+            for (let y = 0; at(0, y); ++y) {{
+                rows.push([]);
+                for (let x = 0; at(x, y); ++x) rows[y].push(at(x, y));
+            }}
             return [full, rows]; }})(arguments[0])"""
         files = sorted(Path(os.environ["KARAT_TEST_DATA"], "compare/pngsuite").glob("[bfst]*.png"))
         self.assertGreater(len(files), 10)
         for file in files:
             full, rows = BROWSER.evaluate(decode, base64.b64encode(file.read_bytes()).decode())
-            self.pair(file.stem, without_colour_profile(file.read_bytes()),
-                      png(len(rows[0]), len(rows), lambda x, y: rows[y][x], 8 if full == 255 else 16))
+            self.pair(
+                file.stem,
+                without_colour_profile(file.read_bytes()),
+                png(len(rows[0]), len(rows), lambda x, y: rows[y][x], 8 if full == 255 else 16),
+            )
         self.assertEqual(self.space.check(), [])
 
 
 def without_colour_profile(file):
     kept, at = file[:8], 8
     while at < len(file):
-        end = at + 12 + int.from_bytes(file[at:at + 4], "big")
-        if file[at + 4:at + 8] not in (b"gAMA", b"cHRM", b"iCCP"):
+        end = at + 12 + int.from_bytes(file[at:][:4], "big")
+        if file[at:][4:8] not in (b"gAMA", b"cHRM", b"iCCP"):
             kept += file[at:end]
         at = end
     return kept
@@ -198,8 +242,9 @@ class Review(PageTest):
         BROWSER.press("-", "-")
         zoom = int(BROWSER.text("#zoom").rstrip("%")) // 100
         row = self.canvas_row()
+        start = row.index(RED)
         self.assertGreater(zoom, 2)
-        self.assertEqual(row[row.index(RED):][:40 * zoom], ([RED] * zoom + [YELLOW] * zoom) * 20)
+        self.assertEqual(row[start:][: 40 * zoom], ([RED] * zoom + [YELLOW] * zoom) * 20)
 
     def test_approving_turns_the_next_check_green(self):
         BROWSER.open(self.url)
@@ -257,7 +302,9 @@ class Review(PageTest):
     def request(self, method, path, body=None, **headers):
         connection = http.client.HTTPConnection(urlsplit(self.url).netloc)
         self.addCleanup(connection.close)
-        connection.request(method, path, body, {name.replace("_", "-"): value for name, value in headers.items()})
+        connection.request(
+            method, path, body, {name.replace("_", "-"): value for name, value in headers.items()}
+        )
         return connection.getresponse().status
 
     def run_fingerprint(self):
@@ -270,7 +317,9 @@ class Review(PageTest):
         approve = functools.partial(self.request, "POST", page.path + "approve")
         self.assertEqual(self.request("POST", "/approve", "cases=0", **good), 403)
         self.assertEqual(approve("cases=0", **{**good, "Origin": "http://127.0.0.1:1"}), 403)
-        self.assertEqual(approve("cases=0", **{**good, "Host": "example.test", "Origin": "http://example.test"}), 403)
+        self.assertEqual(
+            approve("cases=0", **{**good, "Host": "example.test", "Origin": "http://example.test"}), 403
+        )
         self.assertEqual(approve("cases=0", Origin=good["Origin"]), 403)
         self.assertEqual(self.request("GET", page.path + "approve?cases=0", **good), 404)
         for body in ("", "cases=", "cases=2", "cases=-1", "cases=0,", "cases=0x", "cases=99999999999", "%"):
@@ -296,16 +345,29 @@ class Review(PageTest):
         threading.Thread(target=site.serve_forever, args=(0.02,)).start()
         self.addCleanup(site.shutdown)
         BROWSER.open(f"http://127.0.0.1:{site.server_port}/")
-        BROWSER.evaluate("""Promise.allSettled(["cors", "no-cors"].map(mode => fetch(arguments[0] + "approve",
-            { method: "POST", mode, headers: { "Karat-Run": arguments[1] }, body: new URLSearchParams("cases=0") })))""", self.url, run)
-        BROWSER.evaluate("""new Promise(onload => document.body.append(
-            Object.assign(document.createElement("iframe"), { src: arguments[0], onload: () => onload() })))""", self.url)
+        BROWSER.evaluate(
+            """Promise.allSettled(["cors", "no-cors"].map(mode => fetch(arguments[0] + "approve",
+            { method: "POST", mode, headers: { "Karat-Run": arguments[1] },
+              body: new URLSearchParams("cases=0") })))""",
+            self.url,
+            run,
+        )
+        BROWSER.evaluate(
+            """new Promise(onload => document.body.append(
+            Object.assign(document.createElement("iframe"),
+                          { src: arguments[0], onload: () => onload() })))""",
+            self.url,
+        )
         self.assertIn("frame-ancestors", " ".join(BROWSER.errors()))
         self.assertTrue(self.golden_is_untouched())
 
     def test_bad_usage_names_its_cause(self):
         taken = str(urlsplit(self.url).port)
-        for arguments, cause in [(["--out", "shots"], "no result.json"), (["--port", "70000"], "--port"), (["--port", taken], "in use")]:
+        for arguments, cause in [
+            (["--out", "shots"], "no result.json"),
+            (["--port", "70000"], "--port"),
+            (["--port", taken], "in use"),
+        ]:
             done = self.space.run("review", *arguments)
             self.assertEqual(done.returncode, 2)
             self.assertIn(cause, done.stderr)

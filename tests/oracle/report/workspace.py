@@ -11,20 +11,30 @@ from pathlib import Path
 
 def png(width, height, pixel, depth=8):
     """An RGBA file whose pixels are pixel(x, y)."""
+
     def chunk(kind, body):
         return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 
     layout = ">4B" if depth == 8 else ">4H"
-    rows = b"".join(b"\0" + b"".join(struct.pack(layout, *pixel(x, y)) for x in range(width)) for y in range(height))
+    rows = b"".join(
+        b"\0" + b"".join(struct.pack(layout, *pixel(x, y)) for x in range(width)) for y in range(height)
+    )
     header = struct.pack(">IIBBBBB", width, height, depth, 6, 0, 0, 0)
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+    return (
+        b"\x89PNG\r\n\x1a\n"
+        + chunk(b"IHDR", header)
+        + chunk(b"IDAT", zlib.compress(rows))
+        + chunk(b"IEND", b"")
+    )
 
 
 class Workspace:
     def __init__(self, program, test):
         self._program = program
         self._test = test
-        self._environment = {name: value for name, value in os.environ.items() if not name.startswith(("KARAT_", "NORNIR_"))}
+        self._environment = {
+            name: value for name, value in os.environ.items() if not name.startswith(("KARAT_", "NORNIR_"))
+        }
         self.root = Path(test.enterContext(tempfile.TemporaryDirectory()))
 
     def write(self, name, content):
@@ -33,7 +43,14 @@ class Workspace:
         path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
 
     def run(self, *arguments):
-        return subprocess.run([self._program, *arguments], cwd=self.root, env=self._environment, capture_output=True, text=True, check=False)
+        return subprocess.run(
+            [self._program, *arguments],
+            cwd=self.root,
+            env=self._environment,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
 
     def check(self, source="shots"):
         """The names of the cases that did not pass."""
@@ -47,7 +64,9 @@ class Workspace:
 
     def review(self):
         """The address of `karat review`, which runs until the test ends."""
-        server = subprocess.Popen([self._program, "review"], cwd=self.root, env=self._environment, stdout=subprocess.PIPE, text=True)
+        server = subprocess.Popen(
+            [self._program, "review"], cwd=self.root, env=self._environment, stdout=subprocess.PIPE, text=True
+        )
 
         def stop():
             server.terminate()
