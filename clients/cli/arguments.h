@@ -2,6 +2,8 @@
 // arguments.cpp includes it.
 #pragma once
 
+#include <google/protobuf/generated_enum_reflection.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -16,12 +18,6 @@ namespace CLI {
 class App;
 class Option;
 }  // namespace CLI
-
-namespace google::protobuf {
-class EnumDescriptor;
-template <typename Enum>
-const EnumDescriptor* GetEnumDescriptor();
-}  // namespace google::protobuf
 
 namespace karat::cli {
 

@@ -6,6 +6,12 @@
 
 #include "kernel/gpu/dispatch.h"
 
+#ifdef __SANITIZE_ADDRESS__
+// The loader unloads a driver with its instance, and what the driver's globals point to then looks leaked.
+// Keeping libraries loaded ends that without a suppression, which could hide leaks of Karat's own.
+extern "C" int dlclose(void* /*library*/) noexcept { return 0; }
+#endif
+
 namespace karat {
 namespace {
 
