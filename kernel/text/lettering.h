@@ -1,0 +1,61 @@
+// Placed glyphs -> coverage in a ShapeSink, blended once however they overlap.
+#pragma once
+
+#include <span>
+
+#include "kernel/base/cancellation.h"
+#include "kernel/draw/shape_sink.h"
+#include "kernel/text/font.h"
+
+namespace karat {
+
+struct Letter {
+  const Glyph* glyph;
+  Point origin;   // in the text's space
+  double weight;  // how far its outline is thickened, in ems
+};
+
+// Small upright text has its baselines on whole pixels and its glyphs on quarters, which is sharper and lets
+// a glyph's coverage be reused. Other text is placed exactly. Errors start with ": ".
+class Lettering {
+ public:
+  // `haloWidth` is in the text's space, like `size`. `frame` differs for each rendering, and is never 0.
+  Lettering(std::span<const Letter> letters, double size, double haloWidth, const Affine& canvasFromText,
+            uint64_t frame, ShapeSink& sink, const Cancellation& cancellation);
+
+  // The outlines of all letters, with the halo's width around them.
+  void drawHalo(const Brush& brush) const { draw({halo_, true}, brush); }
+  // Those that have no colours of their own.
+  void drawPlain(const Brush& brush) const { draw({0, false}, brush); }
+
+  // For a letter that is visible.
+  Affine canvasFromGlyph(const Letter& letter) const;
+  bool visible(const Letter& letter) const;
+
+ private:
+  struct Selection {
+    double reach;  // in ems
+    bool coloured;
+
+    bool takes(const Glyph& glyph) const { return !glyph.outline.empty() && (coloured || !glyph.coloured()); }
+  };
+
+  void draw(Selection selection, const Brush& brush) const;
+  void stamp(Selection selection, const Brush& brush) const;
+  void trace(Selection selection, const Brush& brush) const;
+  // Holds the letter's ink, wherever snapping moves it.
+  Box boxOnCanvas(const Letter& letter, double reach) const;
+
+  std::span<const Letter> letters_;
+  double size_;
+  double halo_;  // in ems
+  Affine canvasFromText_;
+  Affine canvasFromEm_;  // about a glyph's origin
+  bool snapped_ = false;
+  Box clip_;
+  uint64_t frame_;
+  ShapeSink& sink_;
+  const Cancellation& cancellation_;
+};
+
+}  // namespace karat
