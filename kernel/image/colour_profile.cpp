@@ -76,7 +76,7 @@ bool ColourProfile::agreesWith(const ColourProfile& other) const {
 std::string ColourProfile::describe() const {
   if (!name.empty()) return name;
   if (isSrgb()) return "sRGB";
-  const std::string curve = fmt::format("gamma {:.3g}", gamma);
+  std::string curve = fmt::format("gamma {:.3g}", gamma);
   if (within(0.001, chromaticities, kSrgbChromaticities)) return curve;
   return fmt::format("{} with chromaticities {:.4g}", curve, fmt::join(chromaticities, " "));
 }

@@ -34,8 +34,8 @@ TypeDesc sampleType(PixelFormat format) {
 PixelFormat formatHolding(const OIIO::ImageSpec& spec) {
   for (int channel = 0; channel < spec.nchannels; ++channel) {
     const TypeDesc type = spec.channelformat(channel);
-    if (type != TypeDesc::UINT8 && type != TypeDesc::UINT16 && type != TypeDesc::HALF &&
-        type != TypeDesc::FLOAT) {
+    const std::array<TypeDesc, 4> held{TypeDesc::UINT8, TypeDesc::UINT16, TypeDesc::HALF, TypeDesc::FLOAT};
+    if (std::ranges::count(held, type) == 0) {
       fail(ErrorCode::BadInput, "its samples are of type {}, which Karat cannot compare at full depth",
            type.c_str());
     }

@@ -98,8 +98,8 @@ std::string filteredRows(const PngRecipe& recipe) {
     rows += static_cast<char>(filter);
     for (int x = 0; x < rowBytes; ++x) {
       const int a = at(x - step, y), b = at(x, y - 1), c = at(x - step, y - 1);
-      const int paeth =
-          std::ranges::min({a, b, c}, {}, [&](int value) { return std::abs(a + b - c - value); });
+      const auto miss = [&](int value) { return std::abs(a + b - c - value); };
+      const int paeth = std::min({a, b, c}, [&](int p, int q) { return miss(p) < miss(q); });
       const int predictions[] = {0, a, b, (a + b) / 2, paeth};
       rows += static_cast<char>(at(x, y) - predictions[filter % 5]);
     }
