@@ -8,3 +8,9 @@ add_subdirectory(oracle)
 add_subdirectory(bench)
 add_subdirectory(server)
 add_subdirectory(clients)
+
+# The project's own goldens, on both lanes. A failure leaves its report in the build folder's karat-out.
+add_test(NAME goldens
+  COMMAND karat check goldens/matrix.json --goldens goldens/pictures --prove --server ""
+          --out ${PROJECT_BINARY_DIR}/karat-out
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
