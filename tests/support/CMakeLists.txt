@@ -14,3 +14,8 @@ karat_library(test_scenes
 karat_library(test_requests
   SOURCES bad_scenes.cpp requests.cpp
   PUBLIC karat_draw karat_proto_service)
+
+pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
+karat_library(test_cairo
+  SOURCES cairo_paths.cpp
+  PUBLIC karat_draw karat_colour karat_proto_scene PkgConfig::CAIRO)

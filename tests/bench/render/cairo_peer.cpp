@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "tests/bench/render/peer.h"
+#include "tests/support/cairo_paths.h"
 
 namespace karat::bench {
 namespace {
@@ -18,14 +19,18 @@ class CairoPeer final : public Peer {
   void draw() override {
     cairo_t* cairo = context_.get();
     cairo_set_operator(cairo, CAIRO_OPERATOR_SOURCE);
-    setColour(scene_.background);
+    test::setCairoColour(cairo, scene_.background);
     cairo_paint(cairo);
     cairo_set_operator(cairo, CAIRO_OPERATOR_OVER);
     cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
 
     using enum PeerCall::Kind;
     for (const PeerCall& call : scene_.calls) {
-      setColour(call.rgba);
+      if (call.kind == Path) {
+        test::drawWithCairo(cairo, *call.path);
+        continue;
+      }
+      test::setCairoColour(cairo, call.rgba);
       if (call.kind == Disc || call.kind == Ring) {
         cairo_arc(cairo, call.points[0], call.points[1], call.radius, 0, 2 * std::numbers::pi);
       } else {
@@ -40,15 +45,19 @@ class CairoPeer final : public Peer {
         cairo_stroke(cairo);
       }
     }
+    for (const PeerTextLine& line : scene_.lines) {
+      test::setCairoColour(cairo, line.rgba);
+      cairo_select_font_face(cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+      cairo_set_font_size(cairo, line.size);
+      cairo_move_to(cairo, line.x, line.y);
+      // As outlines, like the others. Cairo's own text is cached bitmaps at whole pixels.
+      cairo_text_path(cairo, line.text.c_str());
+      cairo_fill(cairo);
+    }
     cairo_surface_flush(surface_.get());
   }
 
  private:
-  void setColour(uint32_t rgba) {
-    const auto channel = [&](int shift) { return (rgba >> shift & 255) / 255.0; };
-    cairo_set_source_rgba(context_.get(), channel(24), channel(16), channel(8), channel(0));
-  }
-
   const PeerScene& scene_;
   std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> surface_;
   std::unique_ptr<cairo_t, void (*)(cairo_t*)> context_;

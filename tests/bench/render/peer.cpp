@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "kernel/base/error.h"
 #include "kernel/scene/colour.h"
@@ -64,6 +65,16 @@ void addCalls(const v1::GlowStroke& stroke, std::vector<PeerCall>& calls) {
   }
 }
 
+void addLines(const v1::Text& text, std::vector<PeerTextLine>& lines) {
+  if (!text.has_size() || !text.has_line_height() || !text.fill().has_rgba() || text.width() != 0)
+    fail(ErrorCode::BadInput, "peers draw only plain, unwrapped text");
+  std::istringstream stream(text.text());
+  double y = text.y();
+  for (std::string line; std::getline(stream, line); y += text.size() * text.line_height()) {
+    lines.push_back({line, text.x(), y, text.size(), text.fill().rgba()});
+  }
+}
+
 }  // namespace
 
 PeerScene::PeerScene(const v1::Scene& scene)
@@ -78,6 +89,10 @@ PeerScene::PeerScene(const v1::Scene& scene)
       if (item.has_lines()) addCalls(item.lines(), calls);
       if (item.has_quads()) addCalls(item.quads(), calls);
       if (item.has_glow_stroke()) addCalls(item.glow_stroke(), calls);
+      if (item.has_path()) calls.push_back({.kind = Kind::Path, .path = &item.path()});
+      if (item.has_text()) addLines(item.text(), lines);
+      if (item.has_group() || item.has_image() || item.has_blurred_rect())
+        fail(ErrorCode::BadInput, "peers draw no groups, images or blurs");
     }
   }
 }

@@ -1,5 +1,6 @@
 // Other renderers, drawing the same scenes. They are given every advantage that is cheap to give: colours are
-// parsed beforehand, their picture is reused, and it stays premultiplied.
+// parsed beforehand, as are Blend2D's paths and gradients, their picture is reused, and it stays
+// premultiplied.
 #pragma once
 
 #include <memory>
@@ -12,13 +13,23 @@ namespace karat::bench {
 
 // One call to a peer. It borrows its points from the scene.
 struct PeerCall {
-  enum class Kind { Disc, Ring, RoundStroke, ButtStroke };
+  enum class Kind { Disc, Ring, RoundStroke, ButtStroke, Path };
 
   Kind kind;
   uint32_t rgba;
   std::span<const double> points;  // x, y pairs
   double radius = 0;
   double width = 0;
+  const v1::Path* path = nullptr;
+};
+
+// In DejaVu Sans.
+struct PeerTextLine {
+  std::string text;
+  double x;
+  double y;
+  double size;
+  uint32_t rgba;
 };
 
 struct PeerScene {
@@ -29,6 +40,7 @@ struct PeerScene {
   int height;
   uint32_t background;
   std::vector<PeerCall> calls;
+  std::vector<PeerTextLine> lines;  // drawn last
 };
 
 class Peer {

@@ -1,6 +1,6 @@
 // render_bench [benchmark flags] [SCENE...]: a parsed scene -> pixels in host memory, on each lane and peer.
 //
-// Without scenes it draws the five workloads, and the sample scenes if KARAT_TEST_DATA is set. Cases are
+// Without scenes it draws the nine workloads, and the sample scenes if KARAT_TEST_DATA is set. Cases are
 // named scene/renderer/threads. It ends with a Markdown table of the medians.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
@@ -17,6 +17,7 @@
 #include "kernel/message/read.h"
 #include "kernel/scene/lower.h"
 #include "tests/bench/render/peer.h"
+#include "tests/bench/render/vector_workloads.h"
 #include "tests/support/scenes.h"
 
 namespace karat::bench {
@@ -33,6 +34,7 @@ std::deque<Subject> loadSubjects(std::vector<std::filesystem::path> files) {
   if (files.empty()) {
     for (const std::string& name : test::workloadNames())
       subjects.emplace_back(name, test::workload(name, 1));
+    for (auto& [name, scene] : vectorWorkloads(1)) subjects.emplace_back(name, std::move(scene));
     if (const char* data = std::getenv("KARAT_TEST_DATA")) {
       for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::path(data) / "scenes")) {
         if (isMessageFile(entry.path())) files.push_back(entry.path());
