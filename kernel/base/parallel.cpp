@@ -52,7 +52,8 @@ struct Workers::Arena {
   }
 };
 
-Workers::Workers(int threads) : count_(threads > 0 ? threads : coreCount()), arena_(std::make_unique<Arena>()) {}
+Workers::Workers(int threads)
+    : count_(threads > 0 ? threads : coreCount()), arena_(std::make_unique<Arena>()) {}
 
 Workers::~Workers() = default;
 

@@ -1,8 +1,13 @@
 #include "kernel/cpu/cpu_lane.h"
 
+#ifdef __x86_64__
+#include <pmmintrin.h>
+#endif
+
 #include <vector>
 
 #include "kernel/base/parallel.h"
+#include "kernel/cpu/filter.h"
 #include "kernel/cpu/tile_shader.h"
 
 namespace karat {
@@ -10,6 +15,19 @@ namespace {
 
 // About 0.2 ms of shading. Below that, waking other threads costs more than they save.
 constexpr uint64_t kLeastWorkToShare = 500'000;
+
+// A channel that many layers leave out decays into denormals, which x86 can take a hundred cycles over.
+// Flushing them is far too small a change to reach a byte.
+class FlushDenormals {
+#ifdef __x86_64__
+ public:
+  FlushDenormals() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
+  ~FlushDenormals() { _mm_setcsr(saved_); }
+
+ private:
+  unsigned saved_ = _mm_getcsr();
+#endif
+};
 
 std::pair<PixelRect, PixelRect> halve(const Grid& grid) {
   PixelRect first = grid.region;
@@ -29,17 +47,46 @@ class CpuFrame final : public PendingFrame {
       : list_(list), cancellation_(std::move(cancellation)), mostBinEntries_(mostBinEntries) {}
 
   Frame wait() override {
-    std::vector<Frame> targets(list_.targets.size());
-    for (const Pass& pass : list_.passes) {
+    const auto run = [&](const Pass& pass, const std::vector<Buffer<uint8_t>>& filled) {
       const Target& target = list_.targets[pass.target];
-      targets[pass.target] = Frame::allocate(target.width, target.height, target.format);
-      drawRegion(pass, target.bounds(), targets[pass.target]);
-    }
-    return std::move(targets[list_.passes.back().target]);
+      Buffer<uint8_t> pixels(target.bytes());
+      inputs_.clear();
+      for (const uint32_t input : pass.inputs) inputs_.push_back(filled[input].data());
+      if (pass.filter) {
+        filterPass(pass, pixels.data());
+      } else {
+        const PixelRect bounds = target.bounds();
+        drawRegion(pass, {bounds.left & -kTileSide, bounds.top & -kTileSide, bounds.right, bounds.bottom},
+                   pixels.data());
+      }
+      return pixels;
+    };
+    const Target& frame = list_.targets[list_.passes.back().target];
+    return {frame.width, frame.height, PixelFormat::Rgba8, runPasses<Buffer<uint8_t>>(list_, run)};
   }
 
  private:
-  void drawRegion(const Pass& pass, const PixelRect& region, Frame& frame) {
+  // Shares out `count` pieces of a pass, if it is worth sharing.
+  void forPieces(const Pass& pass, size_t count, const std::function<void(size_t, size_t)>& work) const {
+    const bool shared = pass.work + list_.targets[pass.target].bytes() / 4 >= kLeastWorkToShare;
+    parallelFor(count, shared ? 1 : count, [&](size_t begin, size_t end) {
+      cancellation_.throwIfFired();
+      [[maybe_unused]] const FlushDenormals flush;
+      work(begin, end);
+    });
+  }
+
+  void filterPass(const Pass& pass, uint8_t* pixels) const {
+    const FilterJob job{*pass.filter,
+                        list_.side->as<float>(pass.filter->weights),
+                        list_.targets[pass.inputs[0]],
+                        reinterpret_cast<const float*>(inputs_[0]),
+                        list_.targets[pass.target],
+                        reinterpret_cast<float*>(pixels)};
+    forPieces(pass, job.output.height, [&](size_t begin, size_t end) { filterRows(job, begin, end); });
+  }
+
+  void drawRegion(const Pass& pass, const PixelRect& region, uint8_t* pixels) const {
     const Grid grid{region, kTileShift};
     const std::span shapes(list_.shapes.data() + pass.shapes.begin, pass.shapes.size());
     // One tile cannot be halved, but it holds each shape at most once.
@@ -47,22 +94,18 @@ class CpuFrame final : public PendingFrame {
     const std::optional<Bins> bins = binShapes(shapes, grid, mostEntries, cancellation_);
     if (!bins) {
       const auto [first, second] = halve(grid);
-      drawRegion(pass, first, frame);
-      return drawRegion(pass, second, frame);
+      drawRegion(pass, first, pixels);
+      return drawRegion(pass, second, pixels);
     }
 
-    const TileJob job{shapes.data(), list_.ladders.data(), pass.background, grid, *bins, cancellation_,
-                      frame};
-    const bool shared = pass.work + frame.pixels.size() / 4 >= kLeastWorkToShare;
-    parallelFor(grid.cellCount(), shared ? 1 : grid.cellCount(), [&](size_t begin, size_t end) {
-      cancellation_.throwIfFired();
-      shadeTiles(job, begin, end);
-    });
+    const TileJob job{list_, pass, inputs_, grid, *bins, cancellation_, pixels};
+    forPieces(pass, grid.cellCount(), [&](size_t begin, size_t end) { shadeTiles(job, begin, end); });
   }
 
   const DrawList& list_;
   Cancellation cancellation_;
   size_t mostBinEntries_;
+  std::vector<const uint8_t*> inputs_;  // of the pass under way
 };
 
 }  // namespace

@@ -44,6 +44,15 @@ HWY_INLINE void forEachPart(Blocks blocks, Visit visit) {
   }
 }
 
+// For loops whose body is so long that unrolling would only cost build time.
+template <typename Visit>
+HWY_INLINE void forEachPartRolled(Blocks blocks, Visit visit) {
+  for (; blocks != 0; blocks &= blocks - 1) {
+#pragma GCC unroll 1
+    for (int first = 0; first < kBlockPixels; first += kLanes) visit(Part{firstOf(blocks), first});
+  }
+}
+
 template <int kCount>
 struct alignas(64) Offsets {
   float x[kCount];
@@ -66,17 +75,9 @@ constexpr Offsets<kSide * kSide> latticeCentres(float spacing) {
 inline constexpr auto kPixelsInBlock = latticeCentres<4>(1);
 inline constexpr auto kBlocksInTile = latticeCentres<8>(4);
 
-// On an opaque background alpha stays exactly 1, so it is neither stored nor computed.
-template <bool kOpaque>
-class Tile {
+// Where a tile lies on the canvas.
+class TilePlace {
  public:
-  HWY_INLINE explicit Tile(uint32_t background) : background_(backgroundPixel(background)) {
-    alignas(64) uint32_t packed[kLanes];
-    store(pack(background_), packed);
-    std::fill_n(backgroundRow_, kTileSide, packed[0]);
-    forEachPart(kAllBlocks, [&](Part part) KARAT_VECTOR_LAMBDA { set(part, background_); });
-  }
-
   HWY_INLINE void moveTo(int left, int top) {
     left_ = left;
     top_ = top;
@@ -117,6 +118,17 @@ class Tile {
     }
   }
 
+ private:
+  alignas(64) float columnX_[8][kBlockPixels];
+  alignas(64) float rowY_[8][kBlockPixels];
+  int left_ = 0;
+  int top_ = 0;
+};
+
+// A tile's pixels. On an opaque background alpha stays exactly 1, so it is neither stored nor computed.
+template <bool kOpaque>
+class Layer {
+ public:
   HWY_INLINE Pixel get(Part part) const {
     const auto& planes = pixels_[part.block];
     return {load(planes[0] + part.firstPixel), load(planes[1] + part.firstPixel),
@@ -135,40 +147,33 @@ class Tile {
 
   HWY_INLINE void markDrawn(Blocks blocks) { drawn_ |= blocks; }
 
-  // Writes 32x32 RGBA8 pixels and leaves the tile cleared. Blocks that took no ink cost only a copy.
-  HWY_INLINE void resolve(uint8_t* out, size_t stride) {
-    if (drawn_ != kAllBlocks) {
-      for (int row = 0; row < kTileSide; ++row)
-        std::memcpy(out + row * stride, backgroundRow_, 4 * kTileSide);
-    }
-    const Pixel background = background_;
-    for (Blocks blocks = drawn_; blocks != 0; blocks &= blocks - 1) {
+  // All others still hold what the layer was cleared to.
+  HWY_INLINE Blocks drawn() const { return drawn_; }
+
+  HWY_INLINE void clear(const Pixel pixel) {
+    forEachPart(kAllBlocks, [&](Part part) KARAT_VECTOR_LAMBDA { set(part, pixel); });
+    drawn_ = 0;
+  }
+
+  // Calls visit(part, pixel) for the drawn blocks, then finish(block) after each, and clears them.
+  template <typename Visit, typename Finish>
+  HWY_INLINE void drain(const Pixel cleared, Visit visit, Finish finish) {
+    for (Blocks blocks = std::exchange(drawn_, 0); blocks != 0; blocks &= blocks - 1) {
       const int block = firstOf(blocks);
-      alignas(64) uint32_t packed[kBlockPixels];
 #pragma GCC unroll 4
       for (int first = 0; first < kBlockPixels; first += kLanes) {
-        store(pack(get({block, first})), packed + first);
-        set({block, first}, background);
+        visit(Part{block, first}, get({block, first}));
+        set({block, first}, cleared);
       }
-      uint8_t* corner = out + (block >> 3) * 4 * stride + (block & 7) * 16;
-      for (int row = 0; row < 4; ++row) std::memcpy(corner + row * stride, packed + 4 * row, 16);
+      finish(block);
     }
-    drawn_ = 0;
   }
 
  private:
   static constexpr int kPlanes = kOpaque ? 3 : 4;
 
-  static HWY_INLINE U pack(const Pixel& pixel) { return kOpaque ? packOpaque(pixel) : packStraight(pixel); }
-
   alignas(64) float pixels_[kBlockCount][kPlanes][kBlockPixels];
-  alignas(64) float columnX_[8][kBlockPixels];
-  alignas(64) float rowY_[8][kBlockPixels];
-  alignas(64) uint32_t backgroundRow_[kTileSide];
-  Pixel background_;
-  Blocks drawn_ = 0;
-  int left_ = 0;
-  int top_ = 0;
+  Blocks drawn_;
 };
 
 }  // namespace karat::HWY_NAMESPACE

@@ -4,7 +4,10 @@
 #define HWY_TARGET_INCLUDE "kernel/cpu/tile_shader.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernel/cpu/painter-inl.h"
+#include "kernel/cpu/layer_stack-inl.h"
+#include "kernel/cpu/path_painter-inl.h"
+#include "kernel/cpu/resolver-inl.h"
+#include "kernel/cpu/sdf_painter-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace karat::HWY_NAMESPACE {
@@ -15,51 +18,63 @@ void shadeTilesOn(const TileJob& job, size_t begin, size_t end) {
   constexpr size_t kLookAhead = 8;
   constexpr size_t kEntriesBetweenChecks = 4096;
 
-  Tile<kOpaque> tile(job.background);
-  Painter<kOpaque> painter(tile, job.ladders);
+  TilePlace place;
+  Layer<kOpaque> bottom;
+  Layer<kOpaque>* top = &bottom;
+  std::optional<LayerStack> stack;
+  if constexpr (!kOpaque) stack.emplace(bottom, job.pass.layers);
+  SdfPainter<kOpaque> sdfPainter(place, bottom, job.list.ladders.data());
+  const PathPainter<kOpaque> pathPainter(place, job);
+  Resolver<kOpaque> resolver(job, bottom);
+
   const auto columns = static_cast<size_t>(job.grid.columns());
-  const size_t stride = job.frame.rowBytes();
-  const Shape* const shapes = job.shapes;
+  const PixelRect bounds = job.list.targets[job.pass.target].bounds();
+  const Shape* const shapes = job.list.shapes.data() + job.pass.shapes.begin;
   const uint32_t* const entries = job.bins.entries.data();
   const size_t lastEntry = job.bins.entries.size() - 1;
 
   for (size_t cell = begin; cell < end; ++cell) {
     const int left = job.grid.region.left + static_cast<int>(cell % columns) * kTileSide;
-    const int top = job.grid.region.top + static_cast<int>(cell / columns) * kTileSide;
-    const PixelRect area = intersect({left, top, left + kTileSide, top + kTileSide}, job.grid.region);
-    uint8_t* const out = job.frame.row(top) + 4 * static_cast<size_t>(left);
-    // The tile's rows are too far apart for the processor to foresee; they arrive while it is drawn.
-    for (int row = 0; row < area.height(); ++row) {
-      __builtin_prefetch(out + row * stride, 1, 2);
-      __builtin_prefetch(out + row * stride + 64, 1, 2);
-    }
+    const int upper = job.grid.region.top + static_cast<int>(cell / columns) * kTileSide;
+    const PixelRect area = intersect({left, upper, left + kTileSide, upper + kTileSide}, bounds);
+    resolver.prefetch(area);
 
     const size_t endEntry = job.bins.starts[cell + 1];
     size_t entry = job.bins.starts[cell];
-    if (entry != endEntry) tile.moveTo(left, top);
+    if (entry != endEntry) place.moveTo(left, upper);
     for (; entry < endEntry; ++entry) {
       if (entry % kEntriesBetweenChecks == 0) job.cancellation.throwIfFired();
-      const Shape* ahead = shapes + entries[std::min(entry + kLookAhead, lastEntry)];
-      __builtin_prefetch(ahead);
-      __builtin_prefetch(&ahead->boundsHigh);
-      painter.draw(shapes[entries[entry]]);
-    }
-    painter.finishGlow();
+      const Shape* far = shapes + entries[std::min(entry + kLookAhead, lastEntry)];
+      __builtin_prefetch(far);
+      __builtin_prefetch(&far->boundsHigh);
 
-    if (area.width() == kTileSide && area.height() == kTileSide) {
-      tile.resolve(out, stride);
-    } else {
-      uint32_t whole[kTileSide * kTileSide];
-      tile.resolve(reinterpret_cast<uint8_t*>(whole), sizeof(uint32_t) * kTileSide);
-      for (int row = 0; row < area.height(); ++row) {
-        std::memcpy(out + row * stride, whole + row * kTileSide, 4 * static_cast<size_t>(area.width()));
+      const Shape& shape = shapes[entries[entry]];
+      const uint kind = shape.style & kKindMask;
+      if (kind <= kGlowSegment) {
+        sdfPainter.draw(shape);
+        continue;
+      }
+      sdfPainter.finishGlow();
+      if (kind <= kSolid) {
+        const Shape& near = shapes[entries[std::min(entry + kLookAhead / 2, lastEntry)]];
+        if ((near.style & kKindMask) == kCoverage) {
+          const uint8_t* coverage = job.list.side->at(addressIn(near.reach));
+          for (int line = 0; line < 4; ++line) __builtin_prefetch(coverage + 64 * line);
+        }
+        pathPainter.draw(shape, *top);
+      } else if constexpr (!kOpaque) {
+        top = &stack->apply(shape);
+        sdfPainter.drawOn(*top);
       }
     }
+    sdfPainter.finishGlow();
+    resolver.resolve(area);
   }
 }
 
 void shadeTilesForTarget(const TileJob& job, size_t begin, size_t end) {
-  const bool opaque = (job.background & 0xff) == 0xff;
+  const bool opaque = (job.pass.background & 0xff) == 0xff && job.pass.layers == 0 &&
+                      job.list.targets[job.pass.target].format == TargetFormat::Rgba8;
   return opaque ? shadeTilesOn<true>(job, begin, end) : shadeTilesOn<false>(job, begin, end);
 }
 
@@ -67,32 +82,11 @@ void shadeTilesForTarget(const TileJob& job, size_t begin, size_t end) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-#if HWY_ARCH_X86
-#include <pmmintrin.h>
-#endif
-
 namespace karat {
-namespace {
-
-// A channel that many layers leave out decays into denormals, which x86 can take a hundred cycles over.
-// Flushing them is far too small a change to reach a byte.
-class FlushDenormals {
-#if HWY_ARCH_X86
- public:
-  FlushDenormals() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
-  ~FlushDenormals() { _mm_setcsr(saved_); }
-
- private:
-  unsigned saved_ = _mm_getcsr();
-#endif
-};
-
-}  // namespace
 
 HWY_EXPORT(shadeTilesForTarget);
 
 void shadeTiles(const TileJob& job, size_t begin, size_t end) {
-  [[maybe_unused]] const FlushDenormals flush;
   HWY_DYNAMIC_DISPATCH(shadeTilesForTarget)(job, begin, end);
 }
 

@@ -1,4 +1,4 @@
-// Binned shapes -> finished RGBA8 tiles, on the best instruction set allowed.
+// Binned shapes -> finished tiles of a target, on the best instruction set allowed.
 #pragma once
 
 #include "kernel/draw/binning.h"
@@ -7,16 +7,16 @@
 namespace karat {
 
 struct TileJob {
-  const Shape* shapes;
-  const GlowLadder* ladders;
-  uint32_t background;
-  const Grid& grid;  // of tiles
+  const DrawList& list;
+  const Pass& pass;
+  std::span<const uint8_t* const> inputs;  // the pixels of the pass's inputs
+  const Grid& grid;                        // of tiles, aligned to the canvas
   const Bins& bins;
   const Cancellation& cancellation;
-  Frame& frame;
+  uint8_t* pixels;  // of the target
 };
 
-// Draws the grid's cells [begin, end) into the frame.
+// Draws the grid's cells [begin, end) into the target.
 void shadeTiles(const TileJob& job, size_t begin, size_t end);
 
 }  // namespace karat

@@ -9,7 +9,9 @@
 
 #include <hwy/highway.h>
 
-#include "kernel/pixel/shape.h"
+#include <cstring>
+
+#include "kernel/pixel/paint_record.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace karat::HWY_NAMESPACE {
@@ -33,6 +35,7 @@ struct F {
 struct U {
   hn::Vec<decltype(kUints)> raw;
 
+  U() = default;
   HWY_INLINE U(uint value) : raw(hn::Set(kUints, value)) {}
   HWY_INLINE U(decltype(raw) lanes) : raw(lanes) {}
 };
@@ -49,9 +52,13 @@ HWY_INLINE B operator>(F a, F b) { return b < a; }
 HWY_INLINE F min(F a, F b) { return hn::Min(a.raw, b.raw); }
 HWY_INLINE F max(F a, F b) { return hn::Max(a.raw, b.raw); }
 HWY_INLINE F abs(F a) { return hn::Abs(a.raw); }
+HWY_INLINE F floor(F a) { return hn::Floor(a.raw); }
+HWY_INLINE bool anyLane(B a) { return !hn::AllFalse(kFloats, a.raw); }
 HWY_INLINE B both(B a, B b) { return {hn::And(a.raw, b.raw)}; }
 HWY_INLINE F select(B condition, F yes, F no) { return hn::IfThenElse(condition.raw, yes.raw, no.raw); }
 
+HWY_INLINE U operator+(U a, U b) { return hn::Add(a.raw, b.raw); }
+HWY_INLINE U operator*(U a, U b) { return hn::Mul(a.raw, b.raw); }
 HWY_INLINE U operator-(U a, U b) { return hn::Sub(a.raw, b.raw); }
 HWY_INLINE U operator&(U a, U b) { return hn::And(a.raw, b.raw); }
 HWY_INLINE U operator|(U a, U b) { return hn::Or(a.raw, b.raw); }
@@ -81,6 +88,29 @@ HWY_INLINE uint64_t bitsOf(B condition) {
 // The order is that of their dependencies.
 #include "kernel/pixel/blend.h"
 #include "kernel/pixel/depth.h"
+#include "kernel/pixel/gradient.h"
+#include "kernel/pixel/transfer.h"
+
+using Texels = const uint8_t*;
+
+HWY_INLINE U texelWord(Texels texels, U index) {
+  return hn::GatherIndex(kUints, reinterpret_cast<const uint*>(texels), hn::BitCast(kInts, index.raw));
+}
+
+// Copying whole texels and then parting their channels is quicker than four gathers.
+HWY_INLINE Pixel texelFloats(Texels texels, U index) {
+  alignas(64) uint indices[kLanes];
+  alignas(64) float copies[4 * kLanes];
+  store(index, indices);
+  for (int i = 0; i < kLanes; ++i) std::memcpy(copies + 4 * i, texels + size_t{16} * indices[i], 16);
+  Pixel pixel;
+  hn::LoadInterleaved4(kFloats, copies, pixel.red.raw, pixel.green.raw, pixel.blue.raw, pixel.alpha.raw);
+  return pixel;
+}
+
+#include "kernel/pixel/blurred_rect.h"
+#include "kernel/pixel/layer.h"
+#include "kernel/pixel/texture.h"
 #undef precise
 #undef PIXEL_FN
 

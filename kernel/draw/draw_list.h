@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "kernel/base/buffer.h"
@@ -30,6 +31,13 @@ inline PixelRect intersect(const PixelRect& a, const PixelRect& b) {
           std::min(a.bottom, b.bottom)};
 }
 
+// The smallest that holds both.
+inline PixelRect unite(const PixelRect& a, const PixelRect& b) {
+  if (a.empty() || b.empty()) return a.empty() ? b : a;
+  return {std::min(a.left, b.left), std::min(a.top, b.top), std::max(a.right, b.right),
+          std::max(a.bottom, b.bottom)};
+}
+
 inline PixelRect boundsOf(const Shape& shape) {
   return {static_cast<int32_t>(shape.boundsLow & 0xffff), static_cast<int32_t>(shape.boundsLow >> 16),
           static_cast<int32_t>(shape.boundsHigh & 0xffff), static_cast<int32_t>(shape.boundsHigh >> 16)};
@@ -47,26 +55,52 @@ struct IndexRange {
   uint32_t size() const { return end - begin; }
 };
 
+enum class TargetFormat {
+  Rgba8,        // as in a Frame
+  Float,        // four floats, as a lane blends them
+  LinearFloat,  // the same in linear light
+};
+
 struct Target {
   uint32_t width = 0;
   uint32_t height = 0;
-  PixelFormat format = PixelFormat::Rgba8;
+  TargetFormat format = TargetFormat::Rgba8;
+  // Where it lies on the canvas that its shapes are placed on.
+  int32_t left = 0;
+  int32_t top = 0;
 
-  PixelRect bounds() const { return {0, 0, static_cast<int32_t>(width), static_cast<int32_t>(height)}; }
-  size_t bytes() const { return size_t{width} * height * bytesPerPixel(format); }
+  PixelRect bounds() const {
+    return {left, top, left + static_cast<int32_t>(width), top + static_cast<int32_t>(height)};
+  }
+  size_t pixelBytes() const { return format == TargetFormat::Rgba8 ? 4 : 16; }
+  size_t bytes() const { return size_t{width} * height * pixelBytes(); }
 };
 
-// Clears a target, then draws shapes on it in order.
+// Along one axis, output pixel i is the sum over k of weight k times input pixel first + i * step + k. Pixels
+// beyond the input are transparent.
+struct Filter {
+  bool vertical = false;
+  int32_t first = 0;
+  uint32_t step = 1;
+  uint32_t taps = 0;
+  uint32_t weights = 0;  // the address of that many floats
+};
+
+// Fills a target: it clears it and draws shapes in order, or else filters its one input.
 struct Pass {
   uint32_t target = 0;
   uint32_t background = 0;  // 0xRRGGBBAA, straight
   IndexRange shapes;
-  // About how many pixels its shapes shade in all, overdraw included.
+  // About how many pixels it shades in all, overdraw included.
   uint64_t work = 0;
+  bool plain = false;            // whether it has only distance-field shapes, and no use for linear light
+  uint32_t layers = 0;           // the most that are pushed at once
+  std::vector<uint32_t> inputs;  // targets that earlier passes have filled
+  std::optional<Filter> filter;
 };
 
-// Where a run of shapes came from. Instance i of the item is shape begin + i; one that draws nothing has
-// empty bounds.
+// Where a run of the last pass's shapes came from. In a batch, instance i is shape begin + i; one that draws
+// nothing has empty bounds.
 struct Command {
   uint32_t layer = 0;  // as given in the scene, before sorting by z
   uint32_t item = 0;
@@ -81,5 +115,23 @@ struct DrawList {
   Buffer<GlowLadder> ladders;
   std::unique_ptr<SideStore> side = std::make_unique<SideStore>();
 };
+
+// Runs the passes in order, and keeps each target only until its last reader has run. run(pass, stores)
+// returns what holds the pass's target, and finds its inputs in `stores`, by target. Returns the last.
+template <typename Store, typename Run>
+Store runPasses(const DrawList& list, Run run) {
+  std::vector<uint32_t> readers(list.targets.size());
+  for (const Pass& pass : list.passes) {
+    for (const uint32_t input : pass.inputs) ++readers[input];
+  }
+  std::vector<Store> stores(list.targets.size());
+  for (const Pass& pass : list.passes) {
+    stores[pass.target] = run(pass, stores);
+    for (const uint32_t input : pass.inputs) {
+      if (--readers[input] == 0) stores[input] = {};
+    }
+  }
+  return std::move(stores[list.passes.back().target]);
+}
 
 }  // namespace karat

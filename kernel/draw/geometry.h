@@ -41,6 +41,12 @@ struct Affine {
   double determinant() const { return cross(xAxis, yAxis); }
   bool keepsAxes() const { return xAxis.y == 0 && yAxis.x == 0; }
 
+  // Whether it only moves, turns, mirrors and scales evenly.
+  bool keepsShapes() const {
+    const double unevenness = std::abs(dot(xAxis, xAxis) - dot(yAxis, yAxis)) + std::abs(dot(xAxis, yAxis));
+    return unevenness <= 1e-9 * dot(xAxis, xAxis);
+  }
+
   // The most that it stretches any length.
   double largestScale() const {
     return 0.5 * (lengthOf({xAxis.x + yAxis.y, xAxis.y - yAxis.x}) +

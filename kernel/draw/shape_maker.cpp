@@ -27,10 +27,16 @@ double curvatureOf(double radius, const Band& band) {
 
 }  // namespace
 
-ShapeMaker::ShapeMaker(const Target& target, double scale)
-    : scale_(scale),
-      frame_(target.bounds()),
-      frameCentre_{0.5 * target.width, 0.5 * target.height},
+ShapeMaker::ShapeMaker(const PixelRect& frame, const Affine& frameFromItem, const PixelRect& clip)
+    : frameFromItem_(frameFromItem),
+      scale_(lengthOf(frameFromItem.xAxis)),
+      turn_{{frameFromItem.xAxis.x / scale_, frameFromItem.xAxis.y / scale_},
+            {frameFromItem.yAxis.x / scale_, frameFromItem.yAxis.y / scale_}},
+      upright_{turn_.yAxis.y, -turn_.yAxis.x},
+      frame_(frame),
+      clip_(clip),
+      cuts_(clip != frame),
+      frameCentre_{0.5 * frame.right, 0.5 * frame.bottom},
       frameRadius_(lengthOf(frameCentre_) + kMostAa + 1) {}
 
 Shape ShapeMaker::ring(Point centre, double radius, double inner, const Band& band, uint32_t rgba) {
@@ -39,7 +45,7 @@ Shape ShapeMaker::ring(Point centre, double radius, double inner, const Band& ba
   const double half = 0.5 * (radius - inner) * scale_;
   if (half == 0) return {};
   const double widened = std::max(half, band.aa);
-  const Point at = scaled(centre);
+  const Point at = placed(centre);
   if (widened >= middle) {
     // Widening has closed the hole.
     const double outer = middle + widened;
@@ -79,32 +85,32 @@ Shape ShapeMaker::square(Point centre, double radius, double corner, const Band&
   const double half = std::max(radius * scale_, band.aa);
   const double rounding =
       corner < radius ? (half == band.aa ? half * (corner / radius) : corner * scale_) : half;
-  return box(rounding > 0 ? kRoundedSquare : kBox, {scaled(centre), {1, 0}, half, half, rounding},
+  return box(rounding > 0 ? kRoundedSquare : kBox, {placed(centre), upright_, half, half, rounding},
              {band, rgba, markerThinning(radius * scale_, band)});
 }
 
 Shape ShapeMaker::diamond(Point centre, double radius, const Band& band, uint32_t rgba) {
   const double half = std::max(radius * scale_, band.aa) * kRootHalf;
-  return box(kBox, {scaled(centre), {kRootHalf, kRootHalf}, half, half, 0},
+  return box(kBox, {placed(centre), frameFromLocal({kRootHalf, kRootHalf}, upright_), half, half, 0},
              {band, rgba, markerThinning(radius * scale_, band)});
 }
 
 Shape ShapeMaker::triangle(Point centre, double radius, const Band& band, uint32_t rgba) {
   const Paint paint{band, rgba, markerThinning(radius * scale_, band)};
-  Point at = scaled(centre);
+  Point at = placed(centre);
   double half = std::max(radius * scale_, band.aa);
   if (std::max({half, std::abs(at.x), std::abs(at.y)}) > kVast) {
     // Moving an edge that the frame lies well inside leaves a similar triangle, and the same picture.
-    const Point offset = frameCentre_ - at;
+    const Point offset = localFromFrame(frameCentre_ - at, upright_);
     const double left = std::min((half + offset.y + 2 * offset.x) / kRoot5, frameRadius_);
     const double right = std::min((half + offset.y - 2 * offset.x) / kRoot5, frameRadius_);
     const double base = std::min(half - offset.y, frameRadius_);
     half = kRoot5 / 4 * (left + right) + base / 2;
     if (half <= 0 || std::min({left, right, base}) < -frameRadius_) return {};
-    at = frameCentre_ - Point{kRoot5 / 4 * (left - right), half - base};
+    at = frameCentre_ - frameFromLocal({kRoot5 / 4 * (left - right), half - base}, upright_);
   }
-  const double extent = half + band.aa;
-  return bound(place(kTriangle, at, {1, 0}, half * band.sharpness, 0, paint), {extent, extent},
+  const double extent = half * (std::abs(upright_.x) + std::abs(upright_.y)) + band.aa;
+  return bound(place(kTriangle, at, upright_, half * band.sharpness, 0, paint), {extent, extent},
                kVast * kVast);
 }
 
@@ -121,10 +127,10 @@ Shape ShapeMaker::glowSegment(Point from, Point to, double rim, uint32_t ladder)
 
 void ShapeMaker::cutToFrame(Segment& segment, Point from, Point to, double length) const {
   // Everything is measured from the frame's centre, in the line's own axes.
-  const Point frameAt = localFromFrame(frameCentre_, segment.direction);
-  const double sideways = exactCross(to, from) / length * scale_ - frameAt.y;
-  const double start = localFromFrame(scaled(from), segment.direction).x - frameAt.x;
-  const double end = localFromFrame(scaled(to), segment.direction).x - frameAt.x;
+  const Point frameAt = localFromFrame(frameCentre_ - frameFromItem_.origin, segment.direction);
+  const double sideways = exactCross(to, from) / length * scale_ * turn_.determinant() - frameAt.y;
+  const double start = localFromFrame(frameFromItem_.vector(from), segment.direction).x - frameAt.x;
+  const double end = localFromFrame(frameFromItem_.vector(to), segment.direction).x - frameAt.x;
   // An end beyond the frame comes only as near as leaves its cap unseen.
   const double first = std::max(start, std::min(end - frameRadius_, -frameRadius_));
   const double last = std::min(end, std::max(start + frameRadius_, frameRadius_));

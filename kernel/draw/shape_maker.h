@@ -47,17 +47,12 @@ inline double roundStrokeThinning(double length, double halfWidth, double widene
   return halfWidth * (length + kPi / 2 * halfWidth) / (widened * (length + kPi / 2 * widened));
 }
 
-// Makes the shapes of one frame. Sizes are in the scene's units, and colours are 0xRRGGBBAA. A shape that
-// cannot draw comes back with empty bounds.
+// Sizes are in the item's units, and colours are 0xRRGGBBAA. A shape that cannot draw comes back with empty
+// bounds.
 class ShapeMaker {
  public:
-  ShapeMaker(const Target& target, double scale);
-
-  // For the shapes that follow. The clip lies within the frame.
-  void clipTo(const PixelRect& clip) {
-    clip_ = clip;
-    cuts_ = clip != frame_;
-  }
+  // The transform keeps shapes, and is not flat. The clip lies within the frame, which starts at (0, 0).
+  ShapeMaker(const PixelRect& frame, const Affine& frameFromItem, const PixelRect& clip);
 
   Shape circle(Point centre, double radius, const Band& band, uint32_t rgba);
   Shape ring(Point centre, double radius, double inner, const Band& band, uint32_t rgba);
@@ -83,7 +78,7 @@ class ShapeMaker {
     double thinning = 1;
   };
 
-  Point scaled(Point point) const { return point * scale_; }
+  Point placed(Point point) const { return frameFromItem_(point); }
   Segment segment(Point from, Point to) const;
   void cutToFrame(Segment& segment, Point from, Point to, double length) const;
   Shape box(uint kind, const RoundedBox& box, const Paint& paint);
@@ -96,10 +91,13 @@ class ShapeMaker {
   Shape place(uint kind, Point origin, Point direction, double reach, double girth, const Paint& paint) const;
   Shape bound(Shape shape, Point extent, double area);
 
+  Affine frameFromItem_;
   double scale_;
+  Affine turn_;    // the same without its scale or its move
+  Point upright_;  // the first axis of a marker, which mirroring leaves alone
   PixelRect frame_;
   PixelRect clip_;
-  bool cuts_ = false;  // whether the clip is smaller than the frame
+  bool cuts_;  // whether the clip is smaller than the frame
   Point frameCentre_;
   double frameRadius_;  // no pixel, with the widest band around it, is further from the centre
   uint64_t work_ = 0;
@@ -176,10 +174,10 @@ inline Shape ShapeMaker::modestBox(uint kind, const RoundedBox& box, const Paint
 
 inline Segment ShapeMaker::segment(Point from, Point to) const {
   const double length = lengthOf(to - from);
-  Segment segment{scaled((from + to) * 0.5), {1, 0}, 0.5 * length * scale_, length * scale_};
+  Segment segment{placed((from + to) * 0.5), {1, 0}, 0.5 * length * scale_, length * scale_};
   // Shorter than this, the squares have lost their precision, and the direction cannot matter.
   if (length > 1e-150) {
-    segment.direction = {(to.x - from.x) / length, (to.y - from.y) / length};
+    segment.direction = turn_.vector({(to.x - from.x) / length, (to.y - from.y) / length});
     if (segment.halfLength > frameRadius_) [[unlikely]]
       cutToFrame(segment, from, to, length);
   }
@@ -194,7 +192,7 @@ inline double markerThinning(double radius, const Band& band) {
 
 inline Shape ShapeMaker::circle(Point centre, double radius, const Band& band, uint32_t rgba) {
   const double widened = std::max(radius * scale_, band.aa);
-  return box(kDisc, {scaled(centre), {1, 0}, widened, widened, widened},
+  return box(kDisc, {placed(centre), {1, 0}, widened, widened, widened},
              {band, rgba, markerThinning(radius * scale_, band)});
 }
 

@@ -37,6 +37,7 @@ class ShapeSink {
   }
   // The sink enforces it. Geometry outside it need not be worked out.
   const PixelRect& clip() const { return clip_; }
+  const PixelRect& canvas() const { return canvas_; }
 
   // `solid` and `edges` are disjoint, and not both empty. The caller then writes 16 bytes for each edge
   // block, lowest bit first: its coverage, row by row, from 0 to 255.
@@ -68,6 +69,7 @@ class ShapeSink {
 
   // One that is already bounded and clipped.
   void add(const Shape& shape) { shapes_.push_back(shape); }
+  void addWork(uint64_t work) { work_ += work; }
 
   SideWriter& side() { return side_; }
   const std::vector<Shape>& shapes() const { return shapes_; }

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "kernel/draw/frame.h"
+#include "kernel/pixel/shape.h"
 
 namespace karat {
 
@@ -18,8 +20,8 @@ namespace karat {
 inline constexpr size_t kSideUnit = 16;
 inline constexpr size_t kMostSideBytes = size_t{1} << 30;
 
-// A Shape keeps an address in a float. The marker bit makes it a normal number, which no GPU alters.
-inline float addressAsFloat(uint32_t address) { return std::bit_cast<float>(address | 0x40000000U); }
+inline float addressAsFloat(uint32_t address) { return std::bit_cast<float>(address | kAddressMarker); }
+inline uint32_t addressIn(float field) { return std::bit_cast<uint32_t>(field) - kAddressMarker; }
 
 struct SideSpace {
   uint32_t address = 0;
@@ -44,6 +46,10 @@ class SideStore {
   // These are for when writing is over.
   const uint8_t* at(uint32_t address) const {
     return pages_[address / kUnitsPerPage] + address % kUnitsPerPage * kSideUnit;
+  }
+  template <typename T>
+  const T* as(uint32_t address) const {
+    return reinterpret_cast<const T*>(at(address));
   }
   const std::vector<Extent>& extents() const { return extents_; }
   size_t spannedBytes() const { return pages_.size() * kPageBytes; }
@@ -77,6 +83,14 @@ class SideWriter {
     next_ = {static_cast<uint32_t>(taken.address + bytes / kSideUnit), taken.bytes + bytes};
     room_ -= bytes;
     return taken;
+  }
+
+  // Returns the address.
+  template <typename T>
+  uint32_t write(std::span<const T> records) {
+    const SideSpace space = take(records.size_bytes());
+    std::memcpy(space.bytes, records.data(), records.size_bytes());
+    return space.address;
   }
 
   SideStore& store() { return store_; }

@@ -1,49 +1,149 @@
+// The first pass draws distance fields, the next two filter them, and the last uses both results as paints.
 #include "kernel/gpu/admission.h"
 
 #include <random>
 #include <vector>
 
 #include "kernel/draw/shape_maker.h"
+#include "kernel/draw/shape_sink.h"
 #include "kernel/gpu/dispatch.h"
+#include "kernel/pixel/paint_record.h"
 
 namespace karat {
+namespace {
 
-DrawList admissionProbe() {
-  const Target target{100, 70};
-  ShapeMaker maker(target, 1);
-  std::minstd_rand random;
-  const auto upTo = [&](double most) { return most * static_cast<double>(random() % 65536) / 65536; };
-  const auto somewhere = [&] { return Point{upTo(target.width), upTo(target.height)}; };
-  const auto colour = [&] { return static_cast<uint32_t>(random() << 8 | 0x60); };
+constexpr uint32_t kProbeWidth = 96;
+constexpr uint32_t kProbeHeight = 64;
+
+class ProbeBuilder {
+ public:
+  DrawList build() && {
+    const Target floats{kProbeWidth, kProbeHeight, TargetFormat::Float};
+    const Target half{kProbeWidth, kProbeHeight / 2, TargetFormat::Float};
+    list_.targets = {floats, half, half, {kProbeWidth, kProbeHeight}};
+    sink_.clipTo(frame_, frame_);
+
+    addDistanceFields();
+    const uint32_t plainEnd = shapeCount();
+    addPaintsAndLayers();
+    const std::array weights{0.11f, 0.23f, 0.31f, 0.22f, 0.13f};
+    const uint32_t address = sink_.side().write<float>(weights);
+    list_.passes = {{.target = 0, .background = 0x20406020, .shapes = {0, plainEnd}, .plain = true},
+                    {.target = 1, .inputs = {0}, .filter = Filter{true, -2, 2, weights.size(), address}},
+                    {.target = 2, .inputs = {1}, .filter = Filter{false, -2, 1, weights.size(), address}},
+                    {.target = 3, .shapes = {plainEnd, shapeCount()}, .layers = 2, .inputs = {0, 2}}};
+
+    list_.shapes = Buffer<Shape>(shapeCount());
+    std::ranges::copy(sink_.shapes(), list_.shapes.begin());
+    list_.ladders = Buffer<GlowLadder>(1);
+    for (int i = 0; i < kGlowPassCount; ++i) {
+      list_.ladders[0].passes[i] = {9.0f - 1.7f * i, 0.11f * (i + 1), 0.13f, 40.0f * i, 211.0f, 238.0f};
+    }
+    return std::move(list_);
+  }
+
+ private:
+  uint32_t shapeCount() const { return static_cast<uint32_t>(sink_.shapes().size()); }
+  double upTo(double most) { return most * static_cast<double>(random_() % 65536) / 65536; }
+  Point somewhere() { return {upTo(kProbeWidth), upTo(kProbeHeight)}; }
+  uint32_t colour() { return static_cast<uint32_t>(random_() << 8 | 0x60); }
 
   // More than one round's worth in one cell, so that pixels are carried between dispatches.
-  const Band usual(kDefaultAa);
-  std::vector<Shape> shapes(kEntriesPerRound, maker.circle({9.3, 7.7}, 0.03, usual, colour()));
-
-  for (int turn = 0; turn < 12; ++turn) {
-    if (turn == 8) maker.clipTo({11, 5, 83, 61});
-    const Band band(turn % 4 == 0 ? 0 : upTo(2));
-    const double far = 90'000 + upTo(turn % 3 == 0 ? 1e6 : 1e3);
-    shapes.insert(shapes.end(),
-                  {maker.circle(somewhere(), 3 + turn, band, colour()),
-                   maker.ring(somewhere(), 9 + turn, 7, band, colour()),
-                   maker.square(somewhere(), 8.3, turn / 2.0, band, colour()),
-                   maker.triangle(somewhere(), 9.1, band, colour()),
-                   maker.roundLine({1.2, 6.0 * turn}, somewhere(), 3.3, band, colour()),
-                   maker.glowSegment({98.1, 6.0 * turn}, somewhere(), 9, 0),
-                   maker.ring(somewhere() + Point{0.6, 0.8} * far, far + 1, far - 1, band, colour()),
-                   maker.circle(somewhere() - Point{0.8, 0.6} * far, far, band, colour() ^ 0x68)});
+  void addCrowd(uint32_t count) {
+    const Shape speck = ShapeMaker(frame_, {}, frame_).circle({10, 6}, 0.03, Band(kDefaultAa), colour());
+    for (; count > 0; --count) sink_.add(speck);
   }
 
-  DrawList list{.targets = {target},
-                .passes = {{0, 0x20406020, {0, static_cast<uint32_t>(shapes.size())}, maker.work()}},
-                .shapes = Buffer<Shape>(shapes.size()),
-                .ladders = Buffer<GlowLadder>(1)};
-  std::ranges::copy(shapes, list.shapes.begin());
-  for (int i = 0; i < kGlowPassCount; ++i) {
-    list.ladders[0].passes[i] = {9.0f - 1.7f * i, 0.11f * (i + 1), 0.13f, 40.0f * i, 211.0f, 238.0f};
+  void addDistanceFields() {
+    addCrowd(kPlainEntriesPerRound);
+    for (int turn = 0; turn < 12; ++turn) {
+      ShapeMaker maker(frame_, {}, turn < 8 ? frame_ : PixelRect{11, 5, 83, 61});
+      const Band band(turn % 4 == 0 ? 0 : upTo(2));
+      const double far = 90'000 + upTo(turn % 3 == 0 ? 1e6 : 1e3);
+      for (const Shape& shape :
+           {maker.circle(somewhere(), 3 + turn, band, colour()),
+            maker.ring(somewhere(), 9 + turn, 7, band, colour()),
+            maker.square(somewhere(), 8.3, turn / 2.0, band, colour()),
+            maker.triangle(somewhere(), 9.1, band, colour()),
+            maker.roundLine({1.2, 6.0 * turn}, somewhere(), 3.3, band, colour()),
+            maker.glowSegment({98.1, 6.0 * turn}, somewhere(), 9, 0),
+            maker.ring(somewhere() + Point{0.6, 0.8} * far, far + 1, far - 1, band, colour()),
+            maker.circle(somewhere() - Point{0.8, 0.6} * far, far, band, colour() ^ 0x68)}) {
+        sink_.add(shape);
+      }
+    }
   }
-  return list;
-}
+
+  Brush brushOf(const PaintRecord& record) {
+    return {colour() & 0xffffff00, 0.9f, sink_.side().write<PaintRecord>({&record, 1})};
+  }
+
+  PaintRecord somePaint(uint kind, uint turn) {
+    const std::array<RampPiece, 2> ramp{
+        {{.base = {9, 200, 90, 0.4f}},
+         {.start = 0.1f, .base = {250, 30, 7, 1}, .slope = {-9, 7, 5, -0.01f}}}};
+    PaintRecord record{.kind = kind,
+                       .flags = 1 + turn % 2,
+                       .data = sink_.side().write<RampPiece>(ramp),
+                       .width = 2,
+                       .paintFromCanvas = {0.11f, 0.02f, -0.03f, 0.09f, -3.3f, -2.1f},
+                       .values = {1, 0.3f, 0.6f, 1.5625f}};
+    if (kind == kBlurredRect) record.values[1] = 2;
+    if (kind == kImage || kind == kTarget) {
+      record = {.kind = kind,
+                .flags = turn % 32,
+                .data = kind == kImage ? record.data : 1,
+                .width = 4,
+                .height = 6,
+                .paintFromCanvas = {0.31f, 0.02f, -0.03f, 0.29f, -3.3f, -2.1f},
+                .values = {1 / 4.0f, 1 / 6.0f}};
+    }
+    return record;
+  }
+
+  void addMarker(uint style, const PixelRect& bounds) {
+    Shape marker{.alpha = 0.8f, .style = style};
+    setBounds(marker, bounds);
+    sink_.add(marker);
+  }
+
+  void addPaintsAndLayers() {
+    for (const uint input : {1, 0}) {
+      const uint height = list_.targets[2 * input].height;
+      sink_.addSolid(brushOf({.kind = kTarget,
+                              .flags = kPad,
+                              .data = input,
+                              .width = kProbeWidth,
+                              .height = height,
+                              .paintFromCanvas = {1, 0, 0, 1}}),
+                     frame_);
+    }
+    for (uint turn = 0; turn <= kAdd; ++turn) {
+      const int left = static_cast<int>(turn % 3) * kTileSide;
+      const int top = static_cast<int>(turn % 2) * kTileSide;
+      const PixelRect tile{left, top, left + kTileSide, top + kTileSide};
+      // Each takes a few blocks of its tile, so that what lies under them still shows.
+      const Blocks edges = Blocks{0x0303} << 16 * (turn / 6) << 3;
+      addMarker(kPushLayer, tile);
+      if (turn == 0) addCrowd(kRichEntriesPerRound);
+      uint8_t* coverage = sink_.addTile(brushOf(somePaint(turn % 7, turn)), left, top, edges >> 2, edges);
+      std::generate_n(coverage, kBlockPixels * std::popcount(edges),
+                      [&] { return static_cast<uint8_t>(random_()); });
+      addMarker(kPushLayer, tile);
+      sink_.addSolid(Brush::solid(colour() | 0xc0c0c0c0), tile);
+      addMarker(kMaskLayer | turn % 2 << 8, tile);
+      addMarker(kBlendLayer | turn << 8, tile);
+    }
+  }
+
+  PixelRect frame_{0, 0, kProbeWidth, kProbeHeight};
+  std::minstd_rand random_;
+  DrawList list_;
+  ShapeSink sink_{*list_.side};
+};
+
+}  // namespace
+
+DrawList admissionProbe() { return ProbeBuilder().build(); }
 
 }  // namespace karat

@@ -5,7 +5,7 @@
 
 namespace karat {
 
-// A small frame that takes every path through the shader. Its large, sharp shapes magnify the last bit of a
+// A small frame that takes every path through every shader. Its large, sharp shapes magnify the last bit of a
 // float into whole levels, so a device that fuses or rounds differently gives other bytes.
 DrawList admissionProbe();
 

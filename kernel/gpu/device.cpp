@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "kernel/gpu/dispatch.h"
-#include "kernel/gpu/shaders.h"
 
 namespace karat {
 namespace {
@@ -23,33 +22,29 @@ Device::Device(std::shared_ptr<const Instance> instance, const Candidate& candid
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue{
       .queueFamilyIndex = queueFamily_, .queueCount = 1, .pQueuePriorities = &priority};
-  device_ = candidate.device.createDevice({.queueCreateInfoCount = 1, .pQueueCreateInfos = &queue});
+  const vk::PhysicalDeviceVulkan12Features features{.bufferDeviceAddress = VK_TRUE};
+  device_ = candidate.device.createDevice(
+      {.pNext = &features, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue});
   queue_ = device_.getQueue(queueFamily_, 0);
   const auto floatControls =
       candidate.device
           .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceFloatControlsProperties>()
           .get<vk::PhysicalDeviceFloatControlsProperties>();
-  createPipeline(floatControls.shaderRoundingModeRTEFloat32 != 0);
+  createPipelines(floatControls.shaderRoundingModeRTEFloat32 != 0);
 }
 
-void Device::createPipeline(bool askForNearestEven) {
+void Device::createPipelines(bool askForNearestEven) {
   constexpr auto kStage = vk::ShaderStageFlagBits::eCompute;
-  std::array<vk::DescriptorSetLayoutBinding, kBindingCount> bindings;
-  for (uint32_t i = 0; i < kBindingCount; ++i)
-    bindings[i] = {i, vk::DescriptorType::eStorageBuffer, 1, kStage};
-  descriptorLayout_ =
-      device_.createDescriptorSetLayout({.bindingCount = kBindingCount, .pBindings = bindings.data()});
-
-  const vk::PushConstantRange constants{kStage, 0, sizeof(Dispatch)};
-  pipelineLayout_ = device_.createPipelineLayout({.setLayoutCount = 1,
-                                                  .pSetLayouts = &*descriptorLayout_,
-                                                  .pushConstantRangeCount = 1,
-                                                  .pPushConstantRanges = &constants});
-
-  const std::span<const uint32_t> code = shadeSpirv(askForNearestEven);
-  const auto module = device_.createShaderModule({.codeSize = code.size_bytes(), .pCode = code.data()});
-  pipeline_ = device_.createComputePipeline(
-      nullptr, {.stage = {.stage = kStage, .module = *module, .pName = "main"}, .layout = *pipelineLayout_});
+  const vk::PushConstantRange constants{kStage, 0, std::max(sizeof(ShadeDispatch), sizeof(FilterDispatch))};
+  pipelineLayout_ =
+      device_.createPipelineLayout({.pushConstantRangeCount = 1, .pPushConstantRanges = &constants});
+  for (const Shader shader : kShaders) {
+    const std::span<const uint32_t> code = spirvOf(shader, askForNearestEven);
+    const auto module = device_.createShaderModule({.codeSize = code.size_bytes(), .pCode = code.data()});
+    pipelines_.push_back(device_.createComputePipeline(
+        nullptr,
+        {.stage = {.stage = kStage, .module = *module, .pName = "main"}, .layout = *pipelineLayout_}));
+  }
 }
 
 uint32_t Device::memoryTypeFor(Placement placement, uint32_t allowedTypes) const {
@@ -70,15 +65,22 @@ uint32_t Device::memoryTypeFor(Placement placement, uint32_t allowedTypes) const
 
 std::unique_ptr<GpuBuffer> Device::createBuffer(Placement placement, size_t capacity) const {
   using Usage = vk::BufferUsageFlagBits;
+  const bool onDevice = placement == Placement::Device;
+  const vk::BufferUsageFlags copies = Usage::eTransferSrc | Usage::eTransferDst;
   auto made = std::make_unique<GpuBuffer>(GpuBuffer{placement, capacity});
   made->buffer = device_.createBuffer(
-      {.size = capacity, .usage = Usage::eStorageBuffer | Usage::eTransferSrc | Usage::eTransferDst});
+      {.size = capacity, .usage = onDevice ? copies | Usage::eShaderDeviceAddress : copies});
   const vk::MemoryRequirements needs = made->buffer.getMemoryRequirements();
-  made->memory = device_.allocateMemory(
-      {.allocationSize = needs.size, .memoryTypeIndex = memoryTypeFor(placement, needs.memoryTypeBits)});
+  const vk::MemoryAllocateFlagsInfo addressed{.flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
+  made->memory = device_.allocateMemory({.pNext = onDevice ? &addressed : nullptr,
+                                         .allocationSize = needs.size,
+                                         .memoryTypeIndex = memoryTypeFor(placement, needs.memoryTypeBits)});
   made->buffer.bindMemory(*made->memory, 0);
-  if (placement == Placement::Host)
+  if (onDevice) {
+    made->address = device_.getBufferAddress({.buffer = *made->buffer});
+  } else {
     made->mapped = static_cast<uint8_t*>(made->memory.mapMemory(0, VK_WHOLE_SIZE));
+  }
   return made;
 }
 
@@ -119,15 +121,6 @@ std::unique_ptr<CommandSlot> Device::createSlot() const {
   slot->commandPool = device_.createCommandPool({.queueFamilyIndex = queueFamily_});
   slot->commands = std::move(
       device_.allocateCommandBuffers({.commandPool = *slot->commandPool, .commandBufferCount = 1}).front());
-  const vk::DescriptorPoolSize size{vk::DescriptorType::eStorageBuffer, kBindingCount};
-  slot->descriptorPool =
-      device_.createDescriptorPool({.flags = vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet,
-                                    .maxSets = 1,
-                                    .poolSizeCount = 1,
-                                    .pPoolSizes = &size});
-  const vk::DescriptorSetAllocateInfo set{
-      .descriptorPool = *slot->descriptorPool, .descriptorSetCount = 1, .pSetLayouts = &*descriptorLayout_};
-  slot->descriptors = std::move(device_.allocateDescriptorSets(set).front());
   slot->done = device_.createFence({});
   return slot;
 }

@@ -1,4 +1,4 @@
-// An open device with its pipeline, and the buffers and command slots that frames borrow and give back.
+// An open device with its pipelines, and the buffers and command slots that frames borrow and give back.
 #pragma once
 
 #include <deque>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kernel/gpu/instance.h"
+#include "kernel/gpu/shaders.h"
 
 namespace karat {
 
@@ -20,19 +21,16 @@ struct GpuBuffer {
   size_t capacity;
   vk::raii::DeviceMemory memory = nullptr;
   vk::raii::Buffer buffer = nullptr;
-  uint8_t* mapped = nullptr;
+  vk::DeviceAddress address = 0;  // on the device
+  uint8_t* mapped = nullptr;      // on the host
 };
 
 // What one submission needs.
 struct CommandSlot {
   vk::raii::CommandPool commandPool = nullptr;
   vk::raii::CommandBuffer commands = nullptr;
-  vk::raii::DescriptorPool descriptorPool = nullptr;
-  vk::raii::DescriptorSet descriptors = nullptr;
   vk::raii::Fence done = nullptr;
 };
-
-inline constexpr uint32_t kBindingCount = 6;
 
 // Safe to use from any thread. What it lends keeps it alive, so a Frame may outlive its lane.
 class Device : public std::enable_shared_from_this<Device> {
@@ -44,7 +42,7 @@ class Device : public std::enable_shared_from_this<Device> {
   void submit(const CommandSlot& slot);
 
   const vk::raii::Device& handle() const { return device_; }
-  vk::Pipeline pipeline() const { return *pipeline_; }
+  vk::Pipeline pipeline(Shader shader) const { return *pipelines_[static_cast<size_t>(shader)]; }
   vk::PipelineLayout pipelineLayout() const { return *pipelineLayout_; }
   size_t mostBoundBytes() const { return mostBoundBytes_; }
 
@@ -52,7 +50,7 @@ class Device : public std::enable_shared_from_this<Device> {
   void stageFault(GpuFault fault) { fault_ = fault; }
 
  private:
-  void createPipeline(bool askForNearestEven);
+  void createPipelines(bool askForNearestEven);
   uint32_t memoryTypeFor(Placement placement, uint32_t allowedTypes) const;
   std::unique_ptr<GpuBuffer> createBuffer(Placement placement, size_t capacity) const;
   std::unique_ptr<CommandSlot> createSlot() const;
@@ -65,9 +63,8 @@ class Device : public std::enable_shared_from_this<Device> {
   GpuFault fault_ = GpuFault::None;
 
   vk::raii::Device device_ = nullptr;
-  vk::raii::DescriptorSetLayout descriptorLayout_ = nullptr;
   vk::raii::PipelineLayout pipelineLayout_ = nullptr;
-  vk::raii::Pipeline pipeline_ = nullptr;
+  std::vector<vk::raii::Pipeline> pipelines_;
 
   std::mutex queueMutex_;
   vk::raii::Queue queue_ = nullptr;

@@ -1,36 +1,69 @@
-// What the host tells one dispatch of shade.comp, as C++ and as GLSL.
+// What the host tells one dispatch, as C++ and as GLSL. Shaders reach memory by address rather than through
+// bindings, which some devices limit to 128 MiB.
 #ifndef KARAT_KERNEL_GPU_DISPATCH_H_
 #define KARAT_KERNEL_GPU_DISPATCH_H_
 
 #ifdef __cplusplus
 #include "kernel/pixel/shape.h"
 namespace karat {
+using DeviceAddress = uint64_t;
 #endif
 
 // The host bins to coarse cells, which is cheap; each workgroup sifts its cell's list for its own square.
 const uint kCellShift = 6u;
 const uint kGroupSide = 16u;
 
-// Bounds a dispatch's work for each pixel. Lavapipe silently ends an invocation's loops after 65,535 turns in
-// all, and a real GPU should not be held for long either.
-const uint kEntriesPerRound = 4096u;
+// These bound a dispatch's work for each pixel. Lavapipe silently ends an invocation's loops after 65,535
+// turns in all, and a real GPU should not be held for long either. A paint has loops of its own.
+const uint kPlainEntriesPerRound = 4096u;
+const uint kRichEntriesPerRound = 1024u;
 
-// Floats that a pixel carries from one dispatch to the next.
-const uint kCarriedWords = 6u;
+// What a pixel carries from one dispatch to the next, in floats: its own state, and then each pushed layer.
+const uint kCarriedWords = 7u;
+const uint kCarriedWordsPerLayer = 4u;
 
-// One round over a band of rows. Every cell draws entries [round, round + 1) * kEntriesPerRound of its list.
-struct Dispatch {
-  uint width;
+const uint kWritesFloats = 1u;
+const uint kWritesLinearLight = 2u;
+const uint kResumes = 4u;   // earlier shapes have been drawn on this band
+const uint kFinishes = 8u;  // no later ones follow
+
+// One round over a band of rows. Every cell draws its share of its list for this round.
+struct ShadeDispatch {
+  DeviceAddress shapes;
+  DeviceAddress starts;
+  DeviceAddress entries;
+  DeviceAddress ladders;
+  DeviceAddress side;
+  DeviceAddress inputs;  // an address for each
+  DeviceAddress carried;
+  DeviceAddress pixels;  // of the band
+  uint left;             // on the canvas
   uint top;
+  uint width;
   uint rows;
   uint round;
   uint background;
-  uint resumes;   // whether earlier shapes have been drawn on this band
-  uint finishes;  // whether no later ones follow
+  uint layers;
+  uint flags;
+};
+
+// A Filter over a whole target.
+struct FilterDispatch {
+  DeviceAddress source;
+  DeviceAddress weights;
+  DeviceAddress pixels;
+  uint width;
+  uint rows;
+  uint sourceWidth;
+  uint sourceLength;  // along the filter's axis
+  uint vertical;
+  int first;
+  uint step;
+  uint taps;
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(Dispatch) == 28);
+static_assert(sizeof(ShadeDispatch) == 96 && sizeof(FilterDispatch) == 56);
 }  // namespace karat
 #endif
 

@@ -57,7 +57,7 @@ GpuLane openGpuLane(const GpuOptions& options) {
       if (!firstRefusal) firstRefusal = std::move(lane);
     }
     if (firstRefusal) return std::move(*firstRefusal);
-    return refusal({}, GpuStatus::NoDevice, "no device offers Vulkan 1.2 compute");
+    return refusal({}, GpuStatus::NoDevice, "no device offers Vulkan 1.2 compute with buffer addresses");
   } catch (const vk::SystemError& error) {
     return refusal({}, GpuStatus::NoDevice, fmt::format("Vulkan found no device ({})", error.what()));
   }

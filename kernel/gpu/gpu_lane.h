@@ -38,7 +38,8 @@ struct GpuProbe {
 class GpuError : public Error {
  public:
   enum class Cause { DeviceLost, OutOfMemory };
-  GpuError(Cause cause, const std::string& message) : Error(ErrorCode::LaneUnavailable, message), cause_(cause) {}
+  GpuError(Cause cause, const std::string& message)
+      : Error(ErrorCode::LaneUnavailable, message), cause_(cause) {}
   Cause cause() const { return cause_; }
 
  private:

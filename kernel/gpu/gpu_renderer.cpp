@@ -5,14 +5,13 @@
 #include <algorithm>
 
 #include "kernel/draw/binning.h"
-#include "kernel/gpu/batch.h"
+#include "kernel/gpu/submission.h"
 
 namespace karat {
 namespace {
 
-constexpr size_t kCarriedBytes = kCarriedWords * sizeof(float);
 // Keeps one submission short enough that cancelling is not held up.
-constexpr size_t kMostEntriesPerBatch = size_t{1} << 23;
+constexpr size_t kMostEntriesPerSubmission = size_t{1} << 23;
 
 template <typename Work>
 auto withGpuErrors(Work work) {
@@ -32,44 +31,91 @@ std::span<const std::byte> bytesOf(const Buffer<T>& buffer) {
   return std::as_bytes(std::span(buffer.data(), buffer.size()));
 }
 
-uint32_t roundsFor(const Bins& bins) {
+uint32_t longestList(const Bins& bins) {
   uint32_t longest = 1;
   for (size_t cell = 1; cell < bins.starts.size(); ++cell) {
     longest = std::max(longest, bins.starts[cell] - bins.starts[cell - 1]);
   }
-  return (longest + kEntriesPerRound - 1) / kEntriesPerRound;
+  return longest;
 }
 
 class GpuFrame final : public PendingFrame {
  public:
   GpuFrame(Device& device, size_t mostBufferBytes, const DrawList& list, const Cancellation& cancellation)
       : device_(device), mostBufferBytes_(mostBufferBytes), list_(list), cancellation_(cancellation) {
-    for (const Pass& pass : list.passes) drawPass(pass);
+    ladders_ = open().upload(bytesOf(list.ladders));
+    side_ = open().upload(*list.side);
+    output_ = runPasses<SharedBuffer>(list, [&](const Pass& pass, const std::vector<SharedBuffer>& filled) {
+      cancellation_.throwIfFired();
+      const Target& target = list.targets[pass.target];
+      SharedBuffer pixels = device.borrowBuffer(
+          &pass == &list.passes.back() ? Placement::Host : Placement::Device, target.bytes());
+      std::vector<SharedBuffer> inputs;
+      for (const uint32_t input : pass.inputs) inputs.push_back(filled[input]);
+      pass.filter ? filterPass(pass, inputs[0], pixels) : drawPass(pass, inputs, pixels);
+      return pixels;
+    });
   }
 
   Frame wait() override {
-    withGpuErrors([&] { lastBatch_->wait(); });
+    withGpuErrors([&] { inFlight_->wait(); });
     // The frame keeps the mapped buffer, because copying it out would take as long as reading it back.
     const Target& target = list_.targets[list_.passes.back().target];
-    return {target.width, target.height, target.format, {{output_, output_->mapped}, target.bytes()}};
+    return {target.width, target.height, PixelFormat::Rgba8, {{output_, output_->mapped}, target.bytes()}};
   }
 
  private:
   struct Band {
     const Pass& pass;
+    const std::vector<SharedBuffer>& inputs;
+    const SharedBuffer& pixels;  // of the whole target
     Grid grid;
-    Binding carried;
+    SharedBuffer carried;
   };
 
-  void drawPass(const Pass& pass) {
+  static size_t carriedBytesOf(const Pass& pass) {
+    return sizeof(float) * (kCarriedWords + kCarriedWordsPerLayer * pass.layers);
+  }
+
+  Submission& open() {
+    if (!recording_) recording_ = std::make_unique<Submission>(device_);
+    return *recording_;
+  }
+
+  // The host has prepared this submission while the device worked on the one before.
+  void submit() {
+    if (inFlight_) inFlight_->wait();
+    inFlight_ = std::move(recording_);
+    inFlight_->submit();
+  }
+
+  void filterPass(const Pass& pass, const SharedBuffer& input, const SharedBuffer& pixels) {
+    const Filter& filter = *pass.filter;
+    const Target& source = list_.targets[pass.inputs[0]];
     const Target& target = list_.targets[pass.target];
-    output_ = device_.borrowBuffer(Placement::Host, target.bytes());
-    const size_t cellRows =
-        std::max<size_t>(mostBufferBytes_ / (target.width * kCarriedBytes) >> kCellShift, 1);
-    const auto rows = static_cast<int32_t>(std::min<size_t>(cellRows << kCellShift, target.height));
-    const PixelRect whole = target.bounds();
-    for (int32_t top = 0; top < whole.bottom; top += rows) {
-      Band band{pass, {intersect(whole, {0, top, whole.right, top + rows}), kCellShift}};
+    Submission& work = open();
+    work.dispatch(Shader::Filter,
+                  FilterDispatch{.source = work.use(input),
+                                 .weights = work.use(side_) + filter.weights * kSideUnit,
+                                 .pixels = work.use(pixels),
+                                 .width = target.width,
+                                 .rows = target.height,
+                                 .sourceWidth = source.width,
+                                 .sourceLength = filter.vertical ? source.height : source.width,
+                                 .vertical = filter.vertical,
+                                 .first = filter.first,
+                                 .step = filter.step,
+                                 .taps = filter.taps});
+    submit();
+  }
+
+  void drawPass(const Pass& pass, const std::vector<SharedBuffer>& inputs, const SharedBuffer& pixels) {
+    const PixelRect whole = list_.targets[pass.target].bounds();
+    const size_t rowsThatFit = mostBufferBytes_ / (whole.width() * carriedBytesOf(pass));
+    const auto rows = static_cast<int32_t>(std::max<size_t>(rowsThatFit / kGroupSide, 1) * kGroupSide);
+    for (int32_t top = whole.top; top < whole.bottom; top += rows) {
+      Band band{
+          pass, inputs, pixels, {intersect(whole, {whole.left, top, whole.right, top + rows}), kCellShift}};
       drawRun(band, pass.shapes);
     }
   }
@@ -79,50 +125,71 @@ class GpuFrame final : public PendingFrame {
     const std::span shapes(list_.shapes.data() + run.begin, run.size());
     // One shape cannot be halved, but it is in each cell at most once.
     const size_t mostEntries = run.size() > 1
-                                   ? std::min(mostBufferBytes_ / sizeof(uint32_t), kMostEntriesPerBatch)
+                                   ? std::min(mostBufferBytes_ / sizeof(uint32_t), kMostEntriesPerSubmission)
                                    : band.grid.cellCount();
-    const std::optional<Bins> bins = shapes.size_bytes() <= mostBufferBytes_
-                                         ? binShapes(shapes, band.grid, mostEntries, cancellation_)
-                                         : std::nullopt;
-    if (!bins) {
-      const uint32_t middle = run.begin + run.size() / 2;
-      drawRun(band, {run.begin, middle});
-      return drawRun(band, {middle, run.end});
+    if (shapes.size_bytes() <= mostBufferBytes_) {
+      if (const auto bins = binShapes(shapes, band.grid, mostEntries, cancellation_))
+        return drawBinned(band, run, *bins);
     }
+    const uint32_t middle = run.begin + run.size() / 2;
+    drawRun(band, {run.begin, middle});
+    drawRun(band, {middle, run.end});
+  }
 
+  void drawBinned(Band& band, IndexRange run, const Bins& bins) {
+    const Pass& pass = band.pass;
+    const Target& target = list_.targets[pass.target];
     const PixelRect region = band.grid.region;
-    Dispatch dispatch{.width = static_cast<uint>(region.width()),
-                      .top = static_cast<uint>(region.top),
-                      .rows = static_cast<uint>(region.height()),
-                      .background = band.pass.background,
-                      .resumes = run.begin != band.pass.shapes.begin,
-                      .finishes = run.end == band.pass.shapes.end};
-    const size_t pixelCount = size_t{dispatch.width} * dispatch.rows;
-    const uint32_t rounds = roundsFor(*bins);
+    const size_t pixelCount = size_t{target.width} * region.height();
+    const size_t offset = target.width * target.pixelBytes() * (region.top - target.top);
+    const bool resumes = run.begin != pass.shapes.begin;
+    const bool finishes = run.end == pass.shapes.end;
+    const uint32_t perRound = pass.plain ? kPlainEntriesPerRound : kRichEntriesPerRound;
+    const uint32_t rounds = (longestList(bins) + perRound - 1) / perRound;
 
-    auto batch = std::make_unique<Batch>(device_);
-    if (!dispatch.resumes)
-      band.carried = batch->scratch(rounds > 1 || !dispatch.finishes ? pixelCount * kCarriedBytes : 0);
-    const Binding pixels = batch->scratch(pixelCount * sizeof(uint32_t));
-    batch->bind({batch->upload(std::as_bytes(shapes)), batch->upload(bytesOf(list_.ladders)),
-                 batch->upload(bytesOf(bins->starts)), batch->upload(bytesOf(bins->entries)), band.carried,
-                 pixels});
-    for (; dispatch.round < rounds; ++dispatch.round) batch->dispatch(dispatch);
-    if (dispatch.finishes)
-      batch->readBack(pixels, output_, size_t{dispatch.top} * dispatch.width * sizeof(uint32_t));
+    Submission& work = open();
+    if (!resumes && (rounds > 1 || !finishes))
+      band.carried = device_.borrowBuffer(Placement::Device, pixelCount * carriedBytesOf(pass));
+    const bool readsBack = band.pixels->placement == Placement::Host;
+    const SharedBuffer shaded =
+        readsBack ? device_.borrowBuffer(Placement::Device, pixelCount * target.pixelBytes()) : band.pixels;
+    std::vector<DeviceAddress> inputs;
+    for (const SharedBuffer& input : band.inputs) inputs.push_back(work.use(input));
 
-    // The host has prepared this batch while the device worked on the one before.
-    if (lastBatch_) lastBatch_->wait();
-    lastBatch_ = std::move(batch);
-    lastBatch_->submit();
+    ShadeDispatch dispatch{
+        .shapes = work.use(work.upload(
+            bytesOf(list_.shapes).subspan(run.begin * sizeof(Shape), run.size() * sizeof(Shape)))),
+        .starts = work.use(work.upload(bytesOf(bins.starts))),
+        .entries = work.use(work.upload(bytesOf(bins.entries))),
+        .ladders = work.use(ladders_),
+        .side = work.use(side_),
+        .inputs = work.use(work.upload(std::as_bytes(std::span(inputs)))),
+        .carried = work.use(band.carried),
+        .pixels = work.use(shaded) + (readsBack ? 0 : offset),
+        .left = static_cast<uint>(region.left),
+        .top = static_cast<uint>(region.top),
+        .width = target.width,
+        .rows = static_cast<uint>(region.height()),
+        .background = pass.background,
+        .layers = pass.layers,
+        .flags = (target.format != TargetFormat::Rgba8 ? kWritesFloats : 0) |
+                 (target.format == TargetFormat::LinearFloat ? kWritesLinearLight : 0) |
+                 (resumes ? kResumes : 0) | (finishes ? kFinishes : 0)};
+    for (; dispatch.round < rounds; ++dispatch.round)
+      work.dispatch(pass.plain ? Shader::Plain : Shader::Rich, dispatch);
+    if (finishes && readsBack) work.readBack(shaded, band.pixels, offset, pixelCount * target.pixelBytes());
+    submit();
   }
 
   Device& device_;
   size_t mostBufferBytes_;
   const DrawList& list_;
   const Cancellation& cancellation_;  // used only while submitting
-  std::shared_ptr<GpuBuffer> output_;
-  std::unique_ptr<Batch> lastBatch_;
+  SharedBuffer ladders_;
+  SharedBuffer side_;
+  SharedBuffer output_;
+  std::unique_ptr<Submission> recording_;
+  std::unique_ptr<Submission> inFlight_;
 };
 
 class GpuRenderer final : public Renderer {

@@ -80,6 +80,9 @@ std::vector<Candidate> Instance::candidates() const {
         mostInvocations < kGroupSide * kGroupSide) {
       continue;
     }
+    const auto features =
+        device.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan12Features>();
+    if (!features.get<vk::PhysicalDeviceVulkan12Features>().bufferDeviceAddress) continue;
     const auto driver =
         device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceDriverProperties>()
             .get<vk::PhysicalDeviceDriverProperties>();

@@ -1,27 +1,25 @@
-// Shapes, and their lists by cell -> a band of RGBA8 pixels. One invocation is one pixel.
+// Shapes, and their lists by cell -> a band of a target. One invocation is one pixel.
+//
+// It is built twice. Only the RICH build knows paths, paints and layers, which take many more registers.
 #version 450
 #extension GL_GOOGLE_include_directive : require
-
-#ifdef ROUND_TO_NEAREST_EVEN
-#extension GL_EXT_spirv_intrinsics : require
-// The RoundingModeRTE capability and execution mode, for 32-bit floats.
-spirv_execution_mode(capabilities = [4467], 4462, 32);
-#endif
-
-#define F float
-#define U uint
-#define B bool
-#define PIXEL_FN precise
-F select(B condition, F yes, F no) { return condition ? yes : no; }
-B both(B a, B b) { return a && b; }
-F toFloat(U a) { return float(a); }
-U toUint(F a) { return uint(a); }
-
-#include "kernel/pixel/shape.h"
-#include "kernel/pixel/math.h"
-#include "kernel/pixel/blend.h"
+#include "kernel/gpu/prelude.glsl"
 #include "kernel/pixel/depth.h"
-#include "kernel/gpu/dispatch.h"
+
+layout(push_constant) uniform Constants { ShadeDispatch dispatch; };
+ARRAY_AT(Shapes, Shape, 8);
+ARRAY_AT(Ladders, GlowLadder, 8);
+
+#ifdef RICH
+#include "kernel/pixel/transfer.h"
+#include "kernel/pixel/layer.h"
+#include "kernel/gpu/paths.glsl"
+const uint kEntriesPerRound = kRichEntriesPerRound;
+// What lies under the layer that is being drawn.
+Pixel beneath[kMostLayers];
+#else
+const uint kEntriesPerRound = kPlainEntriesPerRound;
+#endif
 
 // A group's square is 2x4 blocks of 8x4 pixels, so that the invocations that run in step take the same shapes.
 const uint kGroupSize = kGroupSide * kGroupSide;
@@ -34,15 +32,8 @@ struct Progress {
   Pixel pixel;
   float nearest;  // the least squared distance to the open glow stroke, or kBeyondAnyGlow
   uint stroke;
+  uint depth;  // how many layers are pushed
 };
-
-layout(push_constant) uniform Constants { Dispatch dispatch; };
-layout(std430, binding = 0) readonly buffer Shapes { Shape shapes[]; };
-layout(std430, binding = 1) readonly buffer Ladders { GlowLadder ladders[]; };
-layout(std430, binding = 2) readonly buffer Starts { uint starts[]; };
-layout(std430, binding = 3) readonly buffer Entries { uint entries[]; };
-layout(std430, binding = 4) buffer Carried { Progress carried[]; };
-layout(std430, binding = 5) writeonly buffer Pixels { uint pixels[]; };
 
 shared Shape staged[kGroupSize];
 // For each block, a bit for each staged shape that may touch it.
@@ -76,9 +67,9 @@ void stage(Shape shape, uvec2 groupCorner) {
 
 void finishGlow(inout Progress progress) {
   if (progress.nearest >= kBeyondAnyGlow) return;
-  F distanceToPath = glowDistance(ladders[progress.stroke].passes[kGlowPassCount - 1], progress.nearest);
+  F distanceToPath = glowDistance(Ladders(dispatch.ladders).at[progress.stroke].passes[kGlowPassCount - 1], progress.nearest);
   for (int i = 0; i < kGlowPassCount; ++i) {
-    progress.pixel = blendGlowPass(progress.pixel, ladders[progress.stroke].passes[i], distanceToPath);
+    progress.pixel = blendGlowPass(progress.pixel, Ladders(dispatch.ladders).at[progress.stroke].passes[i], distanceToPath);
   }
   progress.nearest = kBeyondAnyGlow;
 }
@@ -94,12 +85,73 @@ F depthIn(Shape shape, uint kind, F x, F y) {
 void draw(inout Progress progress, Shape shape, F x, F y) {
   uint kind = shape.style & kKindMask;
   if (kind != kGlowSegment || shape.style >> 8 != progress.stroke) finishGlow(progress);
-  if ((shape.style & kClipped) != 0u && !insideBounds(shape, x, y)) return;
+  bool bounded = (shape.style & kClipped) != 0u || kind == kCoverage || kind == kSolid;
+  if (bounded && !insideBounds(shape, x, y)) return;
+#ifdef RICH
+  if (kind == kPushLayer) {
+    beneath[progress.depth++] = progress.pixel;
+    progress.pixel = backgroundPixel(0u);
+  } else if (kind == kMaskLayer) {
+    progress.pixel = masked(beneath[--progress.depth], progress.pixel, shape.style >> 8 != 0u);
+  } else if (kind == kBlendLayer) {
+    progress.pixel = blendLayer(beneath[--progress.depth], progress.pixel, shape.style >> 8, shape.alpha);
+  } else if (kind > kGlowSegment) {
+    progress.pixel = blendPath(progress.pixel, shape, x, y);
+  }
+  if (kind > kGlowSegment) return;
+#endif
   if (kind == kGlowSegment) {
     progress.stroke = shape.style >> 8;
     progress.nearest = min(progress.nearest, squaredDistanceToSegment(shape, x, y));
   } else {
     progress.pixel = blend(progress.pixel, inkOf(shape.style), opacityAt(depthIn(shape, kind, x, y), shape.alpha));
+  }
+}
+
+uint firstCarriedWord(uint pixelIndex) { return pixelIndex * (kCarriedWords + kCarriedWordsPerLayer * dispatch.layers); }
+
+Pixel carriedPixel(uint word) {
+  Floats floats = Floats(dispatch.carried);
+  return Pixel(floats.at[word], floats.at[word + 1u], floats.at[word + 2u], floats.at[word + 3u]);
+}
+
+void carryPixel(uint word, Pixel pixel) {
+  Floats floats = Floats(dispatch.carried);
+  floats.at[word] = pixel.red;
+  floats.at[word + 1u] = pixel.green;
+  floats.at[word + 2u] = pixel.blue;
+  floats.at[word + 3u] = pixel.alpha;
+}
+
+Progress resume(uint word) {
+  Words words = Words(dispatch.carried);
+  Progress progress = Progress(carriedPixel(word), uintBitsToFloat(words.at[word + 4u]), words.at[word + 5u], words.at[word + 6u]);
+#ifdef RICH
+  for (uint i = 0u; i < progress.depth; ++i) beneath[i] = carriedPixel(word + kCarriedWords + kCarriedWordsPerLayer * i);
+#endif
+  return progress;
+}
+
+void suspend(uint word, Progress progress) {
+  carryPixel(word, progress.pixel);
+  Words words = Words(dispatch.carried);
+  words.at[word + 4u] = floatBitsToUint(progress.nearest);
+  words.at[word + 5u] = progress.stroke;
+  words.at[word + 6u] = progress.depth;
+#ifdef RICH
+  for (uint i = 0u; i < progress.depth; ++i) carryPixel(word + kCarriedWords + kCarriedWordsPerLayer * i, beneath[i]);
+#endif
+}
+
+void finish(uint pixelIndex, Progress progress) {
+  finishGlow(progress);
+#ifdef RICH
+  if ((dispatch.flags & kWritesLinearLight) != 0u) progress.pixel = transferred(progress.pixel, true);
+#endif
+  if ((dispatch.flags & kWritesFloats) != 0u) {
+    Quads(dispatch.pixels).at[pixelIndex] = quadOf(progress.pixel);
+  } else {
+    Words(dispatch.pixels).at[pixelIndex] = packStraight(progress.pixel);
   }
 }
 
@@ -110,24 +162,26 @@ void main() {
   uvec2 inBand = groupInBand + cornerOfBlock(block) + uvec2(slot & 7u, (slot >> 3) & 3u);
   bool onFrame = inBand.x < dispatch.width && inBand.y < dispatch.rows;
   uint pixelIndex = inBand.y * dispatch.width + inBand.x;
-  precise F x = toFloat(inBand.x) + 0.5f;
+  precise F x = toFloat(inBand.x + dispatch.left) + 0.5f;
   precise F y = toFloat(inBand.y + dispatch.top) + 0.5f;
 
   uint columns = ((dispatch.width - 1u) >> kCellShift) + 1u;
   uint cell = (groupInBand.y >> kCellShift) * columns + (groupInBand.x >> kCellShift);
-  uint listEnd = starts[cell + 1u];
-  uint begin = starts[cell] + dispatch.round * kEntriesPerRound;
+  uint listEnd = Words(dispatch.starts).at[cell + 1u];
+  uint begin = Words(dispatch.starts).at[cell] + dispatch.round * kEntriesPerRound;
   uint end = min(begin + kEntriesPerRound, listEnd);
   if (dispatch.round > 0u && begin >= listEnd) return;
 
-  Progress progress = Progress(backgroundPixel(dispatch.background), kBeyondAnyGlow, 0u);
-  if (onFrame && (dispatch.resumes != 0u || dispatch.round > 0u)) progress = carried[pixelIndex];
+  Progress progress = Progress(backgroundPixel(dispatch.background), kBeyondAnyGlow, 0u, 0u);
+  if (onFrame && ((dispatch.flags & kResumes) != 0u || dispatch.round > 0u)) progress = resume(firstCarriedWord(pixelIndex));
 
   for (uint batch = begin; batch < end; batch += kGroupSize) {
     barrier();
     if (slot < kBlockCount * kWordsPerBlock) touching[slot] = 0u;
     barrier();
-    if (batch + slot < end) stage(shapes[entries[batch + slot]], groupInBand + uvec2(0u, dispatch.top));
+    if (batch + slot < end) {
+      stage(Shapes(dispatch.shapes).at[Words(dispatch.entries).at[batch + slot]], groupInBand + uvec2(dispatch.left, dispatch.top));
+    }
     barrier();
     for (uint word = 0u; word < kWordsPerBlock; ++word) {
       for (uint bits = touching[block * kWordsPerBlock + word]; bits != 0u; bits &= bits - 1u) {
@@ -137,10 +191,9 @@ void main() {
   }
 
   if (!onFrame) return;
-  if (dispatch.finishes != 0u && end == listEnd) {
-    finishGlow(progress);
-    pixels[pixelIndex] = packStraight(progress.pixel);
+  if ((dispatch.flags & kFinishes) != 0u && end == listEnd) {
+    finish(pixelIndex, progress);
   } else {
-    carried[pixelIndex] = progress;
+    suspend(firstCarriedWord(pixelIndex), progress);
   }
 }

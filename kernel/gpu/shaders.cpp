@@ -2,15 +2,28 @@
 
 namespace karat {
 
-std::span<const uint32_t> shadeSpirv(bool askForNearestEven) {
+std::span<const uint32_t> spirvOf(Shader shader, bool askForNearestEven) {
   static constexpr uint32_t kPlain[] =
-#include "shade.inc"
+#include "plain.inc"
       ;
-  static constexpr uint32_t kNearestEven[] =
-#include "shade_nearest_even.inc"
+  static constexpr uint32_t kPlainNearestEven[] =
+#include "plain_nearest_even.inc"
       ;
-  if (askForNearestEven) return kNearestEven;
-  return kPlain;
+  static constexpr uint32_t kRich[] =
+#include "rich.inc"
+      ;
+  static constexpr uint32_t kRichNearestEven[] =
+#include "rich_nearest_even.inc"
+      ;
+  static constexpr uint32_t kFilter[] =
+#include "filter.inc"
+      ;
+  static constexpr uint32_t kFilterNearestEven[] =
+#include "filter_nearest_even.inc"
+      ;
+  static constexpr std::span<const uint32_t> kVariants[][2] = {
+      {kPlain, kPlainNearestEven}, {kRich, kRichNearestEven}, {kFilter, kFilterNearestEven}};
+  return kVariants[static_cast<size_t>(shader)][askForNearestEven ? 1 : 0];
 }
 
 }  // namespace karat

@@ -1,12 +1,16 @@
 // The SPIR-V that is built into the program.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
 namespace karat {
 
+enum class Shader { Plain, Rich, Filter };
+inline constexpr std::array kShaders{Shader::Plain, Shader::Rich, Shader::Filter};
+
 // Only some devices let a shader ask for its rounding; the others' default is checked by admission.
-std::span<const uint32_t> shadeSpirv(bool askForNearestEven);
+std::span<const uint32_t> spirvOf(Shader shader, bool askForNearestEven);
 
 }  // namespace karat

@@ -43,11 +43,40 @@ PIXEL_FN Pixel blend(Pixel pixel, Ink ink, F opacity) {
   return blended;
 }
 
+PIXEL_FN Pixel scaled(Pixel pixel, F factor) {
+  Pixel result;
+  result.red = pixel.red * factor;
+  result.green = pixel.green * factor;
+  result.blue = pixel.blue * factor;
+  result.alpha = pixel.alpha * factor;
+  return result;
+}
+
+PIXEL_FN Pixel summed(Pixel a, Pixel b) {
+  Pixel sum;
+  sum.red = a.red + b.red;
+  sum.green = a.green + b.green;
+  sum.blue = a.blue + b.blue;
+  sum.alpha = a.alpha + b.alpha;
+  return sum;
+}
+
+// The same as blend, for a premultiplied source.
+PIXEL_FN Pixel over(Pixel pixel, Pixel source) { return summed(scaled(pixel, 1.0f - source.alpha), source); }
+
+// 255 times this rounds to exactly 1.
+const float kInverse255 = 0.003921569f;
+
+// From a path's coverage, 0 to 255.
+PIXEL_FN F opacityOfCoverage(F coverage, float alpha) { return coverage * kInverse255 * alpha; }
+
+// One step of a filter's weighted sum. Taps are always added in order.
+PIXEL_FN F withTap(F sum, F value, float weight) { return sum + value * weight; }
+
 PIXEL_FN Pixel backgroundPixel(uint rgba) {
   Ink ink = inkOf(rgba);
   Pixel pixel;
-  // 255 times this constant rounds to exactly 1.
-  pixel.alpha = toFloat(U(rgba & 255u)) * 0.003921569f;
+  pixel.alpha = toFloat(U(rgba & 255u)) * kInverse255;
   pixel.red = ink.red * pixel.alpha;
   pixel.green = ink.green * pixel.alpha;
   pixel.blue = ink.blue * pixel.alpha;

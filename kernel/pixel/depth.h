@@ -5,7 +5,7 @@
 PIXEL_FN F along(Shape shape, F x, F y) { return (x - shape.x) * shape.axisX + (y - shape.y) * shape.axisY; }
 PIXEL_FN F across(Shape shape, F x, F y) { return (y - shape.y) * shape.axisX - (x - shape.x) * shape.axisY; }
 
-// Round shapes are never rotated, which spares them half the multiplications.
+// Round shapes are never turned, which spares them half the multiplications.
 PIXEL_FN F squaredRadius(Shape shape, F x, F y) {
   F u = (x - shape.x) * shape.axisX;
   F v = (y - shape.y) * shape.axisX;
@@ -42,8 +42,8 @@ PIXEL_FN F boxDepth(Shape shape, F x, F y) {
 PIXEL_FN F triangleDepth(Shape shape, F x, F y) {
   const float kInverseRoot5 = 0.4472136f;
   float r = shape.reach;
-  F u = abs((x - shape.x) * shape.axisX);
-  F v = (y - shape.y) * shape.axisX;
+  F u = abs(along(shape, x, y));
+  F v = across(shape, x, y);
   F flank = (r * kInverseRoot5 + 0.5f) - (u + u - v) * kInverseRoot5;
   F base = (r + 0.5f) - v;
   // Runs from 0 at the apex to 5r at the foot of the flank.

@@ -3,7 +3,7 @@
 // The files of this folder compile as GLSL, and as C++ once for each instruction set, so those that hold
 // functions have no include guard. The includer supplies:
 //   F, U, B    a float, a uint and a bool for each pixel: scalars in GLSL, vectors in C++
-//   select, both, min, max, abs, floatBitsToUint, uintBitsToFloat, toFloat, toUint
+//   select, both, anyLane, min, max, abs, floor, floatBitsToUint, uintBitsToFloat, toFloat, toUint
 //   PIXEL_FN   starts a function; in GLSL it forbids fusing in whatever feeds the result
 //   precise    the same for a local that feeds a condition or a struct
 

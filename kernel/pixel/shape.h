@@ -29,10 +29,10 @@ const uint kGlowSegment = 8u;  // reach: half the length of the path; girth: hal
 // blocks, a set of edge blocks, and then 16 bytes for each edge block.
 const uint kCoverage = 9u;
 const uint kSolid = 10u;  // covers its bounds
-// These three bracket an isolated group, and have the same bounds. Each tile keeps its own stack of layers.
+// These bracket an isolated group, and have the same bounds. Each tile keeps its own stack of layers.
 const uint kPushLayer = 11u;
-const uint kMaskLayer = 12u;   // pops a layer, and multiplies the next by it; style: whether by luminance
-const uint kBlendLayer = 13u;  // pops a layer onto the next; style: the blend mode
+const uint kMaskLayer = 12u;   // pops a layer, and multiplies the next by it; above the kind, 1 for luminance
+const uint kBlendLayer = 13u;  // pops a layer onto the next; above the kind, the blend mode
 const uint kKindMask = 15u;
 
 const uint kClipped = 16u;  // a clip cuts it, so its bounds must be tested at each pixel
@@ -52,6 +52,9 @@ struct Shape {
   uint boundsLow;
   uint boundsHigh;
 };
+
+// A float that holds an address has this bit set, which makes it a normal number that no GPU alters.
+const uint kAddressMarker = 0x40000000u;
 
 // Culling must never drop a pixel that float32 rounding or a rough root puts just inside a rim. So it grows
 // every size by this factor, and then by this many pixels.

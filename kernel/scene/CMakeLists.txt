@@ -1,10 +1,24 @@
 karat_library(colour SOURCES colour.cpp)
 
 karat_library(scene
-  SOURCES batches.cpp fields.cpp glow_stroke.cpp lower.cpp
+  SOURCES
+    batches.cpp
+    blur.cpp
+    fields.cpp
+    glow_stroke.cpp
+    lower.cpp
+    offscreen.cpp
+    passes.cpp
+    plan.cpp
     text/scene_fonts.cpp
     text/text_item.cpp
+    vector/blurred_rect_item.cpp
+    vector/brushes.cpp
+    vector/gradients.cpp
     vector/image_item.cpp
+    vector/outline_maker.cpp
     vector/path_item.cpp
+    vector/regions.cpp
+    viewport.cpp
   PUBLIC karat_asset karat_draw karat_proto_scene
   PRIVATE karat_colour karat_outline karat_text)

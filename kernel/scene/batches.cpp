@@ -1,5 +1,6 @@
 // Lines and Quads -> one Shape for each instance.
 #include "kernel/scene/item.h"
+#include "kernel/scene/vector/outline_maker.h"
 
 namespace karat {
 namespace {
@@ -8,9 +9,12 @@ namespace {
 template <typename Batch>
 class BatchStyle {
  public:
-  BatchStyle(const Batch& batch, uint32_t count, const ItemJob& job)
-      : batch_(batch), job_(job), aa_(sizeColumn("aa", batch.aa(), count, &kDefaultAa)) {
-    checkSizes("aa", aa_, job.instances, kMostAa);
+  BatchStyle(const Batch& batch, uint32_t count, const Palette& palette, IndexRange instances)
+      : batch_(batch),
+        palette_(palette),
+        instances_(instances),
+        aa_(sizeColumn("aa", batch.aa(), count, &kDefaultAa)) {
+    checkSizes("aa", aa_, instances, kMostAa);
     if (!batch.rgba().empty()) {
       if (!batch.color().empty()) fail(ErrorCode::BadInput, "rgba: give either color or rgba, not both");
       checkColumnLength("rgba", batch.rgba_size(), count);
@@ -18,54 +22,63 @@ class BatchStyle {
       return;
     }
     checkColumnLength("color", batch.color_size(), count);
-    if (batch.color_size() == 1) sharedColour_ = job.palette.colour("color", batch.color(0), 0);
+    if (batch.color_size() == 1) sharedColour_ = palette.colour("color", batch.color(0), 0);
   }
 
-  // Writes make(maker, instance, band, rgba) for each instance of the job.
+  // Writes make(maker, instance, band, rgba) for each instance.
   template <typename Make>
-  __attribute__((flatten)) void lowerEach(Make make) const {
-    // Local copies, which the stores of shapes cannot alias.
-    ShapeMaker maker = job_.maker;
-    Band band(aa_[0]);
-    const bool eachHasText = batch_.color_size() > 1;
-    for (uint32_t i = job_.instances.begin, end = job_.instances.end; i < end; ++i) {
-      if (aa_.varies()) band = Band(aa_[i]);
-      const auto index = static_cast<int>(i);
-      const uint32_t rgba = eachHasText ? job_.palette.colour("color", batch_.color(index), index) : rgba_[i];
-      job_.shapes[i] = make(maker, i, band, rgba);
-    }
-    job_.maker = maker;
+  __attribute__((flatten)) void lowerEach(const ItemJob& job, Make make) const {
+    // A local copy, which the stores of shapes cannot alias.
+    ShapeMaker maker = job.maker;
+    Shape* const shapes = job.shapes;
+    forEach([&](uint32_t i, const Band& band, uint32_t rgba) { shapes[i] = make(maker, i, band, rgba); });
+    job.maker = maker;
+  }
+
+  template <typename Make>
+  void lowerEach(OutlineMaker& maker, Make make) const {
+    forEach([&](uint32_t i, const Band& band, uint32_t rgba) { make(maker, i, band, rgba); });
   }
 
  private:
+  template <typename Visit>
+  void forEach(Visit visit) const {
+    Band band(aa_[0]);
+    const bool eachHasText = batch_.color_size() > 1;
+    for (uint32_t i = instances_.begin, end = instances_.end; i < end; ++i) {
+      if (aa_.varies()) band = Band(aa_[i]);
+      const auto index = static_cast<int>(i);
+      visit(i, band, eachHasText ? palette_.colour("color", batch_.color(index), index) : rgba_[i]);
+    }
+  }
+
   const Batch& batch_;
-  const ItemJob& job_;
+  const Palette& palette_;
+  IndexRange instances_;
   Column<double> aa_;
   uint32_t sharedColour_ = 0;
   Column<uint32_t> rgba_{&sharedColour_, 1};
 };
 
-}  // namespace
-
-uint32_t countShapes(const v1::Lines& lines) { return countGroups("points", lines.points(), 4, "line"); }
-
-void lowerItem(const v1::Lines& lines, const ItemJob& job) {
+template <typename Destination>
+void lowerBatch(const v1::Lines& lines, const Palette& palette, IndexRange instances,
+                Destination& destination) {
   static constexpr double kDefaultWidth = 1;
   const uint32_t count = countShapes(lines);
   const double* points = lines.points().data();
-  checkCoordinates("points", points, size_t{4} * job.instances.begin, size_t{4} * job.instances.end);
+  checkCoordinates("points", points, size_t{4} * instances.begin, size_t{4} * instances.end);
   const Column<double> width = sizeColumn("width", lines.width(), count, &kDefaultWidth);
-  checkSizes("width", width, job.instances);
-  const BatchStyle style(lines, count, job);
+  checkSizes("width", width, instances);
+  const BatchStyle style(lines, count, palette, instances);
 
   const auto point = [points](size_t index) { return Point{points[2 * index], points[2 * index + 1]}; };
   switch (lines.cap()) {
     case v1::Lines::ROUND:
-      return style.lowerEach([=](ShapeMaker& maker, size_t i, const Band& band, uint32_t rgba) {
+      return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
         return maker.roundLine(point(2 * i), point(2 * i + 1), width[i], band, rgba);
       });
     case v1::Lines::BUTT:
-      return style.lowerEach([=](ShapeMaker& maker, size_t i, const Band& band, uint32_t rgba) {
+      return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
         return maker.buttLine(point(2 * i), point(2 * i + 1), width[i], band, rgba);
       });
     default:
@@ -73,27 +86,27 @@ void lowerItem(const v1::Lines& lines, const ItemJob& job) {
   }
 }
 
-uint32_t countShapes(const v1::Quads& quads) { return countGroups("centers", quads.centers(), 2, "quad"); }
-
-void lowerItem(const v1::Quads& quads, const ItemJob& job) {
+template <typename Destination>
+void lowerBatch(const v1::Quads& quads, const Palette& palette, IndexRange instances,
+                Destination& destination) {
   static constexpr double kDefaultInner = 0;
   const uint32_t count = countShapes(quads);
   const double* centres = quads.centers().data();
-  checkCoordinates("centers", centres, size_t{2} * job.instances.begin, size_t{2} * job.instances.end);
+  checkCoordinates("centers", centres, size_t{2} * instances.begin, size_t{2} * instances.end);
   const Column<double> radius = sizeColumn("radius", quads.radius(), count, nullptr);
-  checkSizes("radius", radius, job.instances);
+  checkSizes("radius", radius, instances);
   const Column<double> inner = sizeColumn("inner", quads.inner(), count, &kDefaultInner);
-  checkSizes("inner", inner, job.instances);
-  const BatchStyle style(quads, count, job);
+  checkSizes("inner", inner, instances);
+  const BatchStyle style(quads, count, palette, instances);
 
   const auto centre = [centres](size_t i) { return Point{centres[2 * i], centres[2 * i + 1]}; };
   switch (quads.shape()) {
     case v1::Quads::CIRCLE:
-      return style.lowerEach([=](ShapeMaker& maker, size_t i, const Band& band, uint32_t rgba) {
+      return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
         return maker.circle(centre(i), radius[i], band, rgba);
       });
     case v1::Quads::RING:
-      return style.lowerEach([=](ShapeMaker& maker, size_t i, const Band& band, uint32_t rgba) {
+      return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
         if (inner[i] > radius[i] && radius[i] > 0) {
           fail(ErrorCode::BadInput, "inner[{}]: the hole's radius, {}, is larger than the ring's, {}",
                inner.varies() ? i : 0, inner[i], radius[i]);
@@ -101,20 +114,40 @@ void lowerItem(const v1::Quads& quads, const ItemJob& job) {
         return maker.ring(centre(i), radius[i], std::min(inner[i], radius[i]), band, rgba);
       });
     case v1::Quads::SQUARE:
-      return style.lowerEach([=](ShapeMaker& maker, size_t i, const Band& band, uint32_t rgba) {
+      return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
         return maker.square(centre(i), radius[i], inner[i], band, rgba);
       });
     case v1::Quads::TRIANGLE:
-      return style.lowerEach([=](ShapeMaker& maker, size_t i, const Band& band, uint32_t rgba) {
+      return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
         return maker.triangle(centre(i), radius[i], band, rgba);
       });
     case v1::Quads::DIAMOND:
-      return style.lowerEach([=](ShapeMaker& maker, size_t i, const Band& band, uint32_t rgba) {
+      return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
         return maker.diamond(centre(i), radius[i], band, rgba);
       });
     default:
       fail(ErrorCode::BadInput, "shape: {} is not a shape", static_cast<int>(quads.shape()));
   }
 }
+
+template <typename Batch>
+void lowerOutlines(const Batch& batch, const VectorJob& job) {
+  OutlineMaker maker(job);
+  lowerBatch(batch, job.palette, {0, countShapes(batch)}, maker);
+}
+
+}  // namespace
+
+uint32_t countShapes(const v1::Lines& lines) { return countGroups("points", lines.points(), 4, "line"); }
+void lowerItem(const v1::Lines& lines, const ItemJob& job) {
+  lowerBatch(lines, job.palette, job.instances, job);
+}
+void lowerAsOutlines(const v1::Lines& lines, const VectorJob& job) { lowerOutlines(lines, job); }
+
+uint32_t countShapes(const v1::Quads& quads) { return countGroups("centers", quads.centers(), 2, "quad"); }
+void lowerItem(const v1::Quads& quads, const ItemJob& job) {
+  lowerBatch(quads, job.palette, job.instances, job);
+}
+void lowerAsOutlines(const v1::Quads& quads, const VectorJob& job) { lowerOutlines(quads, job); }
 
 }  // namespace karat

@@ -103,16 +103,4 @@ Affine transformWithin(const Affine& outer, const Numbers& transform) {
   return whole;
 }
 
-PixelRect clipWithin(const PixelRect& outer, const v1::Rect& clip, double scale) {
-  const double left = checkedCoordinate("clip.x", clip.x());
-  const double top = checkedCoordinate("clip.y", clip.y());
-  const double right = left + checkedSize("clip.width", clip.width());
-  const double bottom = top + checkedSize("clip.height", clip.height());
-  const auto firstPixelFrom = [&](double edge) {
-    return static_cast<int32_t>(std::ceil(std::clamp(edge * scale - 0.5, 0.0, 1e9)));
-  };
-  return intersect(
-      outer, {firstPixelFrom(left), firstPixelFrom(top), firstPixelFrom(right), firstPixelFrom(bottom)});
-}
-
 }  // namespace karat

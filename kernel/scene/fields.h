@@ -95,7 +95,4 @@ inline double checkedShare(std::string_view field, double value) {
 // so that geometry can square a transformed coordinate without overflow.
 Affine transformWithin(const Affine& outer, const Numbers& transform);
 
-// The pixels of `outer` whose centres lie in a clip.
-PixelRect clipWithin(const PixelRect& outer, const v1::Rect& clip, double scale);
-
 }  // namespace karat

@@ -1,6 +1,8 @@
 // GlowStroke -> one Shape for each segment, and a ladder of five passes that they share.
+#include "kernel/outline/flatten.h"
 #include "kernel/scene/glow_rungs.h"
 #include "kernel/scene/item.h"
+#include "kernel/scene/vector/regions.h"
 
 namespace karat {
 namespace {
@@ -61,6 +63,39 @@ double pathLengthOf(const v1::GlowStroke& stroke) {
   return length;
 }
 
+struct GlowStyle {
+  GlowStyle(const v1::GlowStroke& stroke, const Palette& palette, double scale)
+      : onLight(stroke.ground() == v1::GlowStroke::LIGHT) {
+    if (stroke.ground() != v1::GlowStroke::DARK && !onLight) {
+      fail(ErrorCode::BadInput, "ground: is required; say whether the stroke lies on DARK or LIGHT ground");
+    }
+    if (stroke.color().empty()) fail(ErrorCode::BadInput, "color: is required");
+    rgba = palette.colour("color", stroke.color());
+    const double width = stroke.has_width() ? stroke.width() : kDefaultCoreWidth;
+    coreWidth = checkedSize("width", width, std::min(kMostCoreWidth / scale, kLargestNumber)) * scale;
+  }
+
+  bool visible() const { return coreWidth > 0 && (rgba & 0xff) != 0; }
+  double rim() const { return outlineOf(0, coreWidth).rim(); }
+  GlowLadder ladder(double pathLength) const { return ladderFor(coreWidth, pathLength, rgba, onLight); }
+
+  bool onLight;
+  uint32_t rgba;
+  double coreWidth;  // on the canvas
+};
+
+void readGlowOutline(const v1::GlowStroke& stroke, Outline& outline) {
+  if (stroke.has_path()) {
+    if (!stroke.points().empty()) fail(ErrorCode::BadInput, "path: give either points or a path, not both");
+    return under([] { return "path"; }, [&] { readBareOutline(stroke.path(), outline); });
+  }
+  checkCoordinates("points", stroke.points().data(), 0, stroke.points_size());
+  for (uint32_t i = 0, segments = countShapes(stroke); i < segments; ++i) {
+    if (i == 0) outline.moveTo(pointOf(stroke, 0));
+    outline.lineTo(pointOf(stroke, i + 1));
+  }
+}
+
 }  // namespace
 
 uint32_t countShapes(const v1::GlowStroke& stroke) {
@@ -69,32 +104,45 @@ uint32_t countShapes(const v1::GlowStroke& stroke) {
 }
 
 void lowerItem(const v1::GlowStroke& stroke, const ItemJob& job, GlowLadder* ladders, uint32_t ladder) {
-  if (stroke.ground() != v1::GlowStroke::DARK && stroke.ground() != v1::GlowStroke::LIGHT) {
-    fail(ErrorCode::BadInput, "ground: is required; say whether the stroke lies on DARK or LIGHT ground");
-  }
-  if (stroke.color().empty()) fail(ErrorCode::BadInput, "color: is required");
-  const uint32_t rgba = job.palette.colour("color", stroke.color());
-  const double scale = job.maker.scale();
-  const double coreWidth =
-      checkedSize("width", stroke.has_width() ? stroke.width() : kDefaultCoreWidth, kMostCoreWidth / scale) *
-      scale;
-
+  const GlowStyle style(stroke, job.palette, job.maker.scale());
   // The job that writes the ladder measures the whole path.
   const bool first = job.instances.begin == 0;
   const auto numbers = static_cast<size_t>(stroke.points_size());
   checkCoordinates("points", stroke.points().data(), size_t{2} * job.instances.begin,
                    first ? numbers : std::min(size_t{2} * job.instances.end + 2, numbers));
-  if (first) {
-    ladders[ladder] =
-        ladderFor(coreWidth, pathLengthOf(stroke) * scale, rgba, stroke.ground() == v1::GlowStroke::LIGHT);
-  }
+  if (first) ladders[ladder] = style.ladder(pathLengthOf(stroke) * job.maker.scale());
 
-  const double rim = outlineOf(0, coreWidth).rim();
-  const bool visible = coreWidth > 0 && (rgba & 0xff) != 0;
+  const double rim = style.rim();
   for (uint32_t i = job.instances.begin; i < job.instances.end; ++i) {
-    job.shapes[i] =
-        visible ? job.maker.glowSegment(pointOf(stroke, i), pointOf(stroke, i + 1), rim, ladder) : Shape{};
+    job.shapes[i] = style.visible()
+                        ? job.maker.glowSegment(pointOf(stroke, i), pointOf(stroke, i + 1), rim, ladder)
+                        : Shape{};
   }
+}
+
+void lowerFlattened(const v1::GlowStroke& stroke, const VectorJob& job, GlowLadder* ladders,
+                    uint32_t ladder) {
+  const GlowStyle style(stroke, job.palette, std::sqrt(std::abs(job.canvasFromItem.determinant())));
+  Outline outline;
+  readGlowOutline(stroke, outline);
+  const double rim = style.rim();
+  Polylines polylines;
+  flattenOutline(outline, job.canvasFromItem, boxOf(job.sink.canvas()).grown({rim, rim}), polylines,
+                 job.cancellation);
+
+  ShapeMaker maker(job.sink.canvas(), {}, job.sink.clip());
+  double length = 0;
+  for (size_t line = 0; line < polylines.size() && style.visible(); ++line) {
+    const std::span<const Point> points = polylines[line];
+    for (size_t i = std::min<size_t>(1, points.size() - 1); i < points.size(); ++i) {
+      const Point from = points[std::max<size_t>(i, 1) - 1];
+      length += lengthOf(points[i] - from);
+      const Shape segment = maker.glowSegment(from, points[i], rim, ladder);
+      if (!boundsOf(segment).empty()) job.sink.add(segment);
+    }
+  }
+  ladders[ladder] = style.ladder(length);
+  job.sink.addWork(maker.work());
 }
 
 }  // namespace karat

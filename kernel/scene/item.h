@@ -1,10 +1,11 @@
-// What lowering one kind of item is given. Each kind has a function that counts its shapes from sizes alone,
-// and one that checks and writes any range of them, so that a large item is lowered by several threads.
+// Lowering the items that become distance-field shapes. Each kind has a function that counts its shapes from
+// sizes alone, and one that checks and writes any range of them, so that several threads share a large item.
 #pragma once
 
 #include "karat/v1/scene.pb.h"
 #include "kernel/draw/shape_maker.h"
 #include "kernel/scene/fields.h"
+#include "kernel/scene/vector/vector_job.h"
 
 namespace karat {
 
@@ -21,8 +22,15 @@ void lowerItem(const v1::Lines& lines, const ItemJob& job);
 uint32_t countShapes(const v1::Quads& quads);
 void lowerItem(const v1::Quads& quads, const ItemJob& job);
 
+// For a batch that is stretched or skewed, which no distance field can show.
+void lowerAsOutlines(const v1::Lines& lines, const VectorJob& job);
+void lowerAsOutlines(const v1::Quads& quads, const VectorJob& job);
+
+// Of its points; one that follows a path has none.
 uint32_t countShapes(const v1::GlowStroke& stroke);
 // The job that has the stroke's first segment also writes ladders[ladder].
 void lowerItem(const v1::GlowStroke& stroke, const ItemJob& job, GlowLadder* ladders, uint32_t ladder);
+// For one that follows a path, or is stretched or skewed. Its glow stays round.
+void lowerFlattened(const v1::GlowStroke& stroke, const VectorJob& job, GlowLadder* ladders, uint32_t ladder);
 
 }  // namespace karat

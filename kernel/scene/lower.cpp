@@ -1,225 +1,267 @@
-// Lowering takes two steps. The first walks the items in drawing order and gives each its run of shapes.
-// The second fills those runs in parallel, in equal slices that ignore where items begin and end.
+// Lowering plans the scene's steps, lowers the items that cannot count their shapes beforehand, gives every
+// step its run of shapes, fills those runs, and then builds the passes. The two middle stages are parallel.
 #include "kernel/scene/lower.h"
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
-#include <numeric>
+#include <mutex>
 
+#include "kernel/asset/scene_assets.h"
 #include "kernel/base/parallel.h"
+#include "kernel/outline/fill.h"
 #include "kernel/scene/item.h"
+#include "kernel/scene/passes.h"
+#include "kernel/scene/text/text_item.h"
+#include "kernel/scene/vector/blurred_rect_item.h"
+#include "kernel/scene/vector/image_item.h"
+#include "kernel/scene/vector/path_item.h"
+#include "kernel/scene/vector/regions.h"
 
 namespace karat {
 namespace {
 
 // Small enough that a slice's columns are still in cache after they have been checked.
 constexpr uint32_t kShapesPerSlice = 2048;
+constexpr uint64_t kMostShapes = 3 * kMostInstances;
 
-struct Viewport {
-  Target target;
-  double scale = 1;
-};
-
-Viewport viewportOf(const v1::Scene& scene, const v1::View& view) {
-  if (scene.width() == 0) fail(ErrorCode::BadInput, "width: is required, and must be at least 1");
-  if (scene.height() == 0) fail(ErrorCode::BadInput, "height: is required, and must be at least 1");
-  if ((view.fit_width() == 0) != (view.fit_height() == 0)) {
-    fail(ErrorCode::BadInput, "view: give both fitWidth and fitHeight, or neither");
-  }
-  checkedCoordinate("view.time", view.time());
-  double scale = view.has_scale() ? checkedSize("view.scale", view.scale()) : 1;
-  if (scale == 0) fail(ErrorCode::BadInput, "view.scale: must be more than 0");
-  if (view.fit_width() != 0) {
-    scale *= std::min(static_cast<double>(view.fit_width()) / scene.width(),
-                      static_cast<double>(view.fit_height()) / scene.height());
-  }
-  const auto side = [&](const char* field, uint32_t size) {
-    const double pixels = std::max(std::round(size * scale), 1.0);
-    if (pixels > kMostFrameSide) {
-      fail(ErrorCode::OverLimit, "{}: a frame of {} px is over the limit of {} px a side", field, pixels,
-           kMostFrameSide);
+// Keeps the error of the lowest index, so that the message does not depend on which thread was quickest.
+class FirstError {
+ public:
+  // Runs work(i) for each index that could still matter.
+  template <typename Work>
+  void guard(size_t begin, size_t end, Work work) {
+    for (size_t index = begin; index < end && index < first_; ++index) {
+      try {
+        work(index);
+      } catch (const Error&) {
+        const std::lock_guard lock(mutex_);
+        if (index > first_) return;
+        first_ = index;
+        error_ = std::current_exception();
+      }
     }
-    return static_cast<uint32_t>(pixels);
-  };
-  return {{side("width", scene.width()), side("height", scene.height())}, scale};
-}
-
-// Calls visit(kind) with the item's Lines, Quads or GlowStroke, and gives an error its whole path.
-template <typename Visit>
-auto visitItem(const v1::Scene& scene, uint32_t layer, uint32_t index, Visit visit) {
-  const v1::Item& item = scene.layers(static_cast<int>(layer)).items(static_cast<int>(index));
-  const auto path = [=](const char* kind) {
-    return [=] { return fmt::format("layers[{}].items[{}].{}", layer, index, kind); };
-  };
-  switch (item.kind_case()) {
-    case v1::Item::kLines:
-      return under(path("lines"), [&] { return visit(item.lines()); });
-    case v1::Item::kQuads:
-      return under(path("quads"), [&] { return visit(item.quads()); });
-    case v1::Item::kGlowStroke:
-      return under(path("glowStroke"), [&] { return visit(item.glow_stroke()); });
-    default:
-      break;
   }
-  fail(ErrorCode::BadInput, "layers[{}].items[{}]: is empty; give it lines, quads or a glowStroke", layer,
-       index);
-}
 
-struct Tally {
-  uint64_t instances = 0;
-  uint64_t glowStrokes = 0;
-
-  void add(const v1::Scene& scene, uint32_t layer, uint32_t item) {
-    visitItem(scene, layer, item, [&]<typename Kind>(const Kind& kind) {
-      const char* column = std::is_same_v<Kind, v1::Quads> ? "centers" : "points";
-      instances += countShapes(kind);
-      glowStrokes += std::is_same_v<Kind, v1::GlowStroke> ? 1 : 0;
-      if (instances > kMostInstances) {
-        fail(ErrorCode::OverLimit, "{}: takes the scene over the limit of {} instances", column,
-             kMostInstances);
-      }
-      if (glowStrokes > kMostGlowStrokes) {
-        fail(ErrorCode::OverLimit, "{}: takes the scene over the limit of {} glow strokes", column,
-             kMostGlowStrokes);
-      }
-    });
+  void rethrow() const {
+    if (error_) std::rethrow_exception(error_);
   }
+
+ private:
+  std::mutex mutex_;
+  std::atomic<size_t> first_ = SIZE_MAX;
+  std::exception_ptr error_;
 };
 
-std::vector<uint32_t> layersInDrawingOrder(const v1::Scene& scene) {
-  std::vector<uint32_t> order(scene.layers().size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto z = [&](uint32_t layer) { return scene.layers(static_cast<int>(layer)).z(); };
-  for (const uint32_t layer : order) {
-    under([&] { return fmt::format("layers[{}]", layer); }, [&] { checkedCoordinate("z", z(layer)); });
+void lowerClip(const Step& step, const VectorJob& job) {
+  Outline outline;
+  const v1::Path& path = step.item->group().clip_path();
+  const bool rectangle = step.kind == Step::Kind::ClipRect;
+  if (rectangle) {
+    const v1::Rect& clip = step.item->clip();
+    outline.addRoundedRect({clip.x(), clip.y()}, {clip.width(), clip.height()});
+  } else {
+    readBareOutline(path, outline);
   }
-  std::ranges::stable_sort(order, {}, z);
-  return order;
+  fillOutline(outline, job.canvasFromItem, rectangle ? FillRule::NonZero : fillRuleOf(path),
+              rectangle || path.hard_edges(), Brush::solid(0xffffffff), job.sink, job.cancellation);
+}
+
+void refuseTooMuchWork(uint64_t work) {
+  if (work <= kMostShadedPixels) return;
+  fail(ErrorCode::OverLimit, "layers: drawing these would shade {:.3g} pixels, over the limit of {:.3g}",
+       static_cast<double>(work), static_cast<double>(kMostShadedPixels));
 }
 
 class Lowering {
  public:
-  Lowering(const v1::Scene& scene, const v1::View& view)
-      : scene_(scene), viewport_(viewportOf(scene, view)), palette_(scene) {}
+  Lowering(const v1::Scene& scene, const v1::View& view, SceneAssets& assets,
+           const Cancellation& cancellation)
+      : assets_(assets),
+        cancellation_(cancellation),
+        palette_(scene),
+        plan_(planScene(scene, view, palette_)),
+        work_(plan_.canvases.size()) {}
 
-  DrawList run(const Cancellation& cancellation) && {
-    const uint32_t background =
-        scene_.background().empty() ? 0 : palette_.colour("background", scene_.background());
-    planCommands();
-    const uint64_t work = fillCommands(cancellation);
-    if (work > kMostShadedPixels) {
-      fail(ErrorCode::OverLimit, "layers: drawing these would shade {:.3g} pixels, over the limit of {:.3g}",
-           static_cast<double>(work), static_cast<double>(kMostShadedPixels));
-    }
-    list_.targets = {viewport_.target};
-    list_.passes = {{0, background, {0, static_cast<uint32_t>(list_.shapes.size())}, work}};
+  DrawList run() && {
+    list_.ladders = Buffer<GlowLadder>(plan_.glowStrokes);
+    lowerUncountedSteps();
+    placeSteps();
+    fillSteps();
+    addPasses(plan_, work_, list_);
+    uint64_t work = 0;
+    for (const Pass& pass : list_.passes) work += pass.work;
+    refuseTooMuchWork(work);
     return std::move(list_);
   }
 
  private:
-  // What a command needs beyond what the DrawList keeps.
-  struct Setting {
-    PixelRect clip;
-    uint32_t ladder;
-  };
+  void addWork(uint32_t canvas, uint64_t work) { std::atomic_ref(work_[canvas]) += work; }
 
-  template <typename Message, typename Path>
-  PixelRect clipOf(const Message& message, const PixelRect& outer, Path path) const {
-    if (!message.has_clip()) return outer;
-    return under(path, [&] { return clipWithin(outer, message.clip(), viewport_.scale); });
-  }
-
-  void planCommands() {
-    Tally tally;
-    for (const uint32_t layerIndex : layersInDrawingOrder(scene_)) {
-      const v1::Layer& layer = scene_.layers(static_cast<int>(layerIndex));
-      const PixelRect layerClip =
-          clipOf(layer, viewport_.target.bounds(), [&] { return fmt::format("layers[{}]", layerIndex); });
-      for (uint32_t item = 0; item < static_cast<uint32_t>(layer.items_size()); ++item) {
-        const PixelRect clip = clipOf(layer.items(static_cast<int>(item)), layerClip,
-                                      [&] { return fmt::format("layers[{}].items[{}]", layerIndex, item); });
-        settings_.push_back({clip, static_cast<uint32_t>(tally.glowStrokes)});
-        const auto begin = static_cast<uint32_t>(tally.instances);
-        tally.add(scene_, layerIndex, item);
-        list_.commands.push_back({layerIndex, item, {begin, static_cast<uint32_t>(tally.instances)}});
+  void lowerUncountedSteps() {
+    std::vector<Step*> steps;
+    for (Canvas& canvas : plan_.canvases) {
+      for (Step& step : canvas.steps) {
+        if (step.kind == Step::Kind::Vector || step.kind == Step::Kind::ClipPath ||
+            step.kind == Step::Kind::ClipRect)
+          steps.push_back(&step);
       }
     }
-    list_.shapes = Buffer<Shape>(tally.instances);
-    list_.ladders = Buffer<GlowLadder>(tally.glowStrokes);
-  }
-
-  uint64_t fillCommands(const Cancellation& cancellation) {
-    // The last slice is never full, so it also takes the empty items at the very end.
-    std::vector<std::exception_ptr> errors(list_.shapes.size() / kShapesPerSlice + 1);
-    std::atomic<uint64_t> work = 0;
-    parallelFor(errors.size(), errors.size() > 4 ? 1 : 4, [&](size_t begin, size_t end) {
-      for (auto slice = static_cast<uint32_t>(begin); slice < end; ++slice) {
-        try {
-          cancellation.throwIfFired();
-          work += fillSlice({slice * kShapesPerSlice, (slice + 1) * kShapesPerSlice});
-        } catch (const Error&) {
-          errors[slice] = std::current_exception();
-          return;
-        }
-      }
-    });
-    // The first in drawing order, so that the message does not depend on which thread was quickest.
-    for (const std::exception_ptr& error : errors) {
-      if (error) std::rethrow_exception(error);
-    }
-    return work;
-  }
-
-  uint64_t fillSlice(IndexRange slice) {
-    const std::vector<Command>& commands = list_.commands;
-    // An empty item still has fields to check. It belongs to the slice in which it starts.
-    const auto before = [&](const Command& command) {
-      return command.shapes.begin < slice.begin && command.shapes.end <= slice.begin;
-    };
-    ShapeMaker maker(viewport_.target, viewport_.scale);
-    for (auto command = std::ranges::partition_point(commands, before);
-         command != commands.end() && command->shapes.begin < slice.end; ++command) {
-      const Setting& setting = settings_[command - commands.begin()];
-      const IndexRange run = command->shapes;
-      maker.clipTo(setting.clip);
-      const ItemJob job{
-          palette_,
-          maker,
-          {std::max(run.begin, slice.begin) - run.begin, std::min(run.end, slice.end) - run.begin},
-          list_.shapes.data() + run.begin};
-      visitItem(scene_, command->layer, command->item, [&]<typename Kind>(const Kind& kind) {
-        if constexpr (std::is_same_v<Kind, v1::GlowStroke>) {
-          lowerItem(kind, job, list_.ladders.data(), setting.ladder);
-        } else {
-          lowerItem(kind, job);
-        }
+    std::mutex mutex;
+    std::atomic<uint64_t> shapes = plan_.instances;
+    FirstError errors;
+    // A few items are seldom worth waking other threads for.
+    parallelFor(steps.size(), steps.size() > 8 ? 1 : 8, [&](size_t begin, size_t end) {
+      ShapeSink& sink = [&]() -> ShapeSink& {
+        const std::lock_guard lock(mutex);
+        return sinks_.emplace_back(*list_.side);
+      }();
+      // Shared counts are brought up to date now and then, since threads would fight over them at each item.
+      uint64_t countedWork = 0;
+      size_t countedShapes = 0;
+      errors.guard(begin, end, [&](size_t index) {
+        Step& step = *steps[index];
+        under([&] { return step.path.text(); },
+              [&] {
+                lowerUncounted(step, sink);
+                const bool lastOnCanvas =
+                    index + 1 == end || steps[index + 1]->place->canvas != step.place->canvas;
+                if (!lastOnCanvas && sink.shapes().size() < countedShapes + kShapesPerSlice) return;
+                addWork(step.place->canvas, sink.work() - std::exchange(countedWork, sink.work()));
+                if ((shapes += sink.shapes().size() - std::exchange(countedShapes, sink.shapes().size())) >
+                    kMostShapes) {
+                  fail(ErrorCode::OverLimit, ": takes the scene over the limit of {} pieces of geometry",
+                       kMostShapes);
+                }
+                cancellation_.throwIfFired();
+              });
+        refuseTooMuchWork(sink.work());
       });
-    }
-    return maker.work();
+    });
+    errors.rethrow();
   }
 
-  const v1::Scene& scene_;
-  Viewport viewport_;
+  void lowerUncounted(Step& step, ShapeSink& sink) {
+    const Place& place = *step.place;
+    sink.clipTo(place.clip, plan_.canvases[place.canvas].bounds);
+    const VectorJob job{palette_, assets_, plan_.patterns, cancellation_, place.canvasFromItem, sink};
+    step.sink = &sink;
+    step.firstInSink = static_cast<uint32_t>(sink.shapes().size());
+    step.kind == Step::Kind::Vector ? lowerVectorItem(*step.item, step.number, job) : lowerClip(step, job);
+    step.shapes = {0, static_cast<uint32_t>(sink.shapes().size()) - step.firstInSink};
+  }
+
+  void lowerVectorItem(const v1::Item& item, uint32_t ladder, const VectorJob& job) {
+    if (item.has_path()) return lowerItem(item.path(), job);
+    if (item.has_text()) return lowerItem(item.text(), job);
+    if (item.has_image()) return lowerItem(item.image(), job);
+    if (item.has_blurred_rect()) return lowerItem(item.blurred_rect(), job);
+    if (item.has_lines()) return lowerAsOutlines(item.lines(), job);
+    if (item.has_quads()) return lowerAsOutlines(item.quads(), job);
+    lowerFlattened(item.glow_stroke(), job, list_.ladders.data(), ladder);
+  }
+
+  void placeSteps() {
+    uint32_t next = 0;
+    for (Canvas& canvas : plan_.canvases) {
+      for (Step& step : canvas.steps) {
+        step.shapes = {next, next + step.shapes.size()};
+        next = step.shapes.end;
+        ordered_.push_back(&step);
+      }
+    }
+    list_.shapes = Buffer<Shape>(next);
+
+    const std::vector<Step>& steps = plan_.canvases[0].steps;
+    const auto shapesBefore = [&](uint32_t step) { return step == 0 ? 0 : steps[step - 1].shapes.end; };
+    list_.commands = std::move(plan_.commands);
+    for (Command& command : list_.commands)
+      command.shapes = {shapesBefore(command.shapes.begin), shapesBefore(command.shapes.end)};
+  }
+
+  // In equal slices, which ignore where steps begin and end.
+  void fillSteps() {
+    // The last slice is never full, so it also takes the empty steps at the very end.
+    const size_t slices = list_.shapes.size() / kShapesPerSlice + 1;
+    FirstError errors;
+    parallelFor(slices, slices > 4 ? 1 : 4, [&](size_t begin, size_t end) {
+      errors.guard(begin, end, [&](size_t slice) {
+        cancellation_.throwIfFired();
+        const auto first = static_cast<uint32_t>(slice * kShapesPerSlice);
+        fillSlice({first, first + kShapesPerSlice});
+      });
+    });
+    errors.rethrow();
+  }
+
+  void fillSlice(IndexRange slice) {
+    // An empty batch still has fields to check. It belongs to the slice in which it starts.
+    const auto before = [&](const Step* step) {
+      return step->shapes.begin < slice.begin && step->shapes.end <= slice.begin;
+    };
+    const Place* place = nullptr;
+    std::optional<ShapeMaker> maker;
+    for (auto next = std::ranges::partition_point(ordered_, before);
+         next != ordered_.end() && (*next)->shapes.begin < slice.end; ++next) {
+      const Step& step = **next;
+      const IndexRange run = step.shapes;
+      const IndexRange part{std::max(run.begin, slice.begin) - run.begin,
+                            std::min(run.end, slice.end) - run.begin};
+      Shape* const shapes = list_.shapes.data() + run.begin;
+      if (step.sink) {
+        std::copy_n(step.sink->shapes().data() + step.firstInSink + part.begin, part.size(),
+                    shapes + part.begin);
+      } else if (step.kind != Step::Kind::Batch) {
+        *shapes = {.alpha = step.alpha, .style = step.kind == Step::Kind::Marker ? step.number : 0};
+      } else {
+        if (place != step.place) {
+          if (maker) addWork(place->canvas, maker->work());
+          place = step.place;
+          maker.emplace(plan_.canvases[place->canvas].bounds, place->canvasFromItem, place->clip);
+        }
+        under([&] { return step.path.text(); },
+              [&] {
+                lowerBatch(*step.item, step.number, {palette_, *maker, part, shapes});
+              });
+      }
+    }
+    if (maker) addWork(place->canvas, maker->work());
+  }
+
+  void lowerBatch(const v1::Item& item, uint32_t ladder, const ItemJob& job) {
+    if (item.has_lines()) return lowerItem(item.lines(), job);
+    if (item.has_quads()) return lowerItem(item.quads(), job);
+    lowerItem(item.glow_stroke(), job, list_.ladders.data(), ladder);
+  }
+
+  SceneAssets& assets_;
+  const Cancellation& cancellation_;
   Palette palette_;
-  std::vector<Setting> settings_;  // one for each command
+  Plan plan_;
+  std::vector<uint64_t> work_;        // for each canvas
+  std::vector<const Step*> ordered_;  // by their shapes
+  std::deque<ShapeSink> sinks_;
   DrawList list_;
 };
 
 }  // namespace
 
 SceneCost estimateCost(const v1::Scene& scene, const v1::View& view) {
-  const Target target = viewportOf(scene, view).target;
-  Tally tally;
-  for (int layer = 0; layer < scene.layers_size(); ++layer) {
-    for (int item = 0; item < scene.layers(layer).items_size(); ++item) tally.add(scene, layer, item);
-  }
-  return {target.width, target.height, tally.instances,
-          target.bytes() + tally.instances * sizeof(Shape) + tally.glowStrokes * sizeof(GlowLadder)};
+  const Plan plan = planScene(scene, view, Palette(scene));
+  const Target frame{static_cast<uint32_t>(plan.canvases[0].bounds.right),
+                     static_cast<uint32_t>(plan.canvases[0].bounds.bottom)};
+  return {frame.width, frame.height, plan.instances,
+          frame.bytes() + plan.instances * sizeof(Shape) + plan.glowStrokes * sizeof(GlowLadder)};
+}
+
+DrawList lower(const v1::Scene& scene, const v1::View& view, SceneAssets& assets,
+               const Cancellation& cancellation) {
+  return Lowering(scene, view, assets, cancellation).run();
 }
 
 DrawList lower(const v1::Scene& scene, const v1::View& view, const Cancellation& cancellation) {
-  return Lowering(scene, view).run(cancellation);
+  SceneAssets assets(scene);
+  return lower(scene, view, assets, cancellation);
 }
 
 }  // namespace karat

@@ -8,8 +8,8 @@ target_compile_definitions(karat_test_program PRIVATE KARAT_PROGRAM="$<TARGET_FI
 add_dependencies(karat_test_program karat)
 
 karat_library(test_scenes
-  SOURCES random_scene.cpp scenes.cpp workloads.cpp
-  PUBLIC karat_scene karat_cpu karat_message)
+  SOURCES random_overlay.cpp random_scene.cpp scenes.cpp workloads.cpp
+  PUBLIC karat_scene karat_cpu karat_image karat_message)
 
 karat_library(test_requests
   SOURCES bad_scenes.cpp requests.cpp

@@ -20,8 +20,12 @@ Frame drawOnCpu(const v1::Scene& scene, const v1::View& view = {});
 
 std::array<int, 4> pixelAt(const Frame& frame, uint32_t x, uint32_t y);
 
-// Small and odd-sized, using every feature, on an opaque, translucent or transparent background.
+// Small and odd-sized, using every distance-field feature, on an opaque, translucent or transparent
+// background.
 v1::Scene randomScene(uint64_t seed);
+
+// The same with paths, paints, images, text and nested groups.
+v1::Scene randomOverlayScene(uint64_t seed);
 
 // One shape of the given size, placed so that an edge or a corner of it crosses a small frame.
 v1::Scene largeShapeScene(Dice& dice, double size, double aa);

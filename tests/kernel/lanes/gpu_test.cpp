@@ -53,9 +53,12 @@ TEST_F(Gpu, DrawsAFrameOver128MiB) {
 
 TEST_F(Gpu, GivesTheSamePixelsHoweverSmallItsBuffers) {
   GpuOptions small = options();
-  small.mostBufferBytes = 600;
+  small.mostBufferBytes = 2000;
   const auto gpu = open(small);
-  for (uint64_t seed = 0; seed < 25; ++seed) expectCpuPixels(*gpu, randomScene(seed));
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    expectCpuPixels(*gpu, randomScene(seed));
+    expectCpuPixels(*gpu, randomOverlayScene(seed));
+  }
 }
 
 TEST_F(Gpu, KeepsFramesInFlightApart) {

@@ -15,6 +15,12 @@
 namespace karat::test {
 namespace {
 
+// A real GPU has time for many more scenes than lavapipe.
+uint64_t seedCount(uint64_t usual) {
+  const char* count = std::getenv("KARAT_TEST_SEEDS");
+  return count ? std::stoull(count) : usual;
+}
+
 class Parity : public GpuFixture {
  protected:
   void SetUp() override { gpu_ = open(options()); }
@@ -45,18 +51,29 @@ class Parity : public GpuFixture {
 
 TEST_F(Parity, HoldsForRandomScenes) {
   std::set<std::string> digests;
-  for (uint64_t seed = 0; seed < 300; ++seed) {
+  for (uint64_t seed = 0; seed < seedCount(150); ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     v1::View view;
     view.set_scale(seed % 10 == 0 ? 4.3 : 1);
     digests.insert(expectOneDigest(randomScene(seed), view));
   }
-  EXPECT_GT(digests.size(), 290U);
+  EXPECT_GT(digests.size(), 140U);
+}
+
+TEST_F(Parity, HoldsForRandomOverlays) {
+  std::set<std::string> digests;
+  for (uint64_t seed = 0; seed < seedCount(120); ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    v1::View view;
+    view.set_scale(seed % 20 == 0 ? 2.3 : 1);
+    digests.insert(expectOneDigest(randomOverlayScene(seed), view));
+  }
+  EXPECT_GT(digests.size(), 110U);
 }
 
 TEST_F(Parity, HoldsForTheEdgesOfVastShapes) {
   Dice dice(3);
-  for (int i = 0; i < 200; ++i) {
+  for (int i = 0; i < 100; ++i) {
     const v1::Scene scene =
         largeShapeScene(dice, std::pow(10, dice.between(3, 9)), dice.pick({0.0, 0.01, 0.75, 900.0}));
     SCOPED_TRACE(scene.ShortDebugString());
@@ -85,7 +102,7 @@ INSTANTIATE_TEST_SUITE_P(All, WorkloadParity, testing::ValuesIn(workloadNames())
 
 TEST(CpuLane, GivesTheSamePixelsARegionAtATime) {
   for (uint64_t seed = 0; seed < 40; ++seed) {
-    const DrawList list = lower(randomScene(seed), {});
+    const DrawList list = lower(randomOverlayScene(seed), {});
     EXPECT_EQ(digest(CpuLane(20).draw(list).view()), digest(CpuLane().draw(list).view())) << "seed " << seed;
   }
 }

@@ -21,8 +21,8 @@ const std::set<uint32_t> kExactOperations{
     // Structure
     OpCapability, OpExtension, OpExtInstImport, OpMemoryModel, OpEntryPoint, OpExecutionMode, OpDecorate,
     OpMemberDecorate, OpTypeVoid, OpTypeFunction, OpTypeBool, OpTypeInt, OpTypeVector, OpTypeArray,
-    OpTypeRuntimeArray, OpTypeStruct, OpTypePointer, OpConstant, OpConstantTrue, OpConstantFalse,
-    OpConstantComposite, OpConstantNull, OpUndef, OpVariable, OpFunction, OpFunctionEnd,
+    OpTypeRuntimeArray, OpTypeStruct, OpTypePointer, OpTypeForwardPointer, OpConstant, OpConstantTrue,
+    OpConstantFalse, OpConstantComposite, OpConstantNull, OpUndef, OpVariable, OpFunction, OpFunctionEnd,
     // Control
     OpLabel, OpBranch, OpBranchConditional, OpSwitch, OpSelectionMerge, OpLoopMerge, OpPhi, OpReturn,
     OpUnreachable, OpControlBarrier,
@@ -30,12 +30,12 @@ const std::set<uint32_t> kExactOperations{
     OpLoad, OpStore, OpAccessChain, OpCompositeConstruct, OpCompositeExtract, OpCompositeInsert,
     OpVectorShuffle, OpCopyLogical, OpSelect, OpBitcast,
     // Integers and logic, without division
-    OpIAdd, OpISub, OpIMul, OpBitwiseAnd, OpBitwiseOr, OpAtomicOr, OpIEqual, OpINotEqual, OpULessThan,
-    OpSLessThan, OpUGreaterThan, OpUGreaterThanEqual, OpShiftLeftLogical, OpShiftRightLogical, OpLogicalAnd,
-    OpLogicalOr, OpLogicalNot, OpAny,
+    OpIAdd, OpISub, OpIMul, OpBitCount, OpBitwiseAnd, OpBitwiseOr, OpAtomicOr, OpIEqual, OpINotEqual,
+    OpULessThan, OpSLessThan, OpUGreaterThan, OpUGreaterThanEqual, OpShiftLeftLogical, OpShiftRightLogical,
+    OpLogicalAnd, OpLogicalOr, OpLogicalNot, OpAny,
     // Floats
-    OpFNegate, OpFOrdLessThan, OpFOrdGreaterThan, OpFOrdLessThanEqual, OpFOrdGreaterThanEqual, OpConvertUToF,
-    OpConvertFToU};
+    OpFNegate, OpFOrdEqual, OpFOrdLessThan, OpFOrdGreaterThan, OpFOrdLessThanEqual, OpFOrdGreaterThanEqual,
+    OpConvertUToF, OpConvertFToU};
 
 const std::set<uint32_t> kExactFunctions{GLSLstd450FMin,  GLSLstd450FMax, GLSLstd450FAbs,
                                          GLSLstd450Floor, GLSLstd450UMin, GLSLstd450FindILsb};
@@ -80,7 +80,7 @@ std::vector<std::string> hazardsIn(Words module) {
 // The shader, with one word of the first instruction that matches replaced.
 template <typename Matches>
 std::vector<uint32_t> spoiled(Matches matches, size_t word, uint32_t replacement) {
-  const Words module = shadeSpirv(false);
+  const Words module = spirvOf(Shader::Rich, false);
   std::vector<uint32_t> copy(module.begin(), module.end());
   const auto instructions = instructionsOf(module);
   copy.at(std::ranges::find_if(instructions, matches)->data() - module.data() + word) = replacement;
@@ -88,16 +88,20 @@ std::vector<uint32_t> spoiled(Matches matches, size_t word, uint32_t replacement
 }
 
 TEST(Spirv, UsesOnlyOperationsThatRoundAlikeEverywhere) {
-  EXPECT_THAT(hazardsIn(shadeSpirv(false)), testing::IsEmpty());
-  EXPECT_THAT(hazardsIn(shadeSpirv(true)), testing::IsEmpty());
+  for (const Shader shader : kShaders) {
+    EXPECT_THAT(hazardsIn(spirvOf(shader, false)), testing::IsEmpty());
+    EXPECT_THAT(hazardsIn(spirvOf(shader, true)), testing::IsEmpty());
+  }
 }
 
 TEST(Spirv, AsksForNearestEvenOnlyInItsOwnVariant) {
   const auto asks = [](Words instruction) {
     return opcodeOf(instruction) == OpExecutionMode && instruction[2] == ExecutionModeRoundingModeRTE;
   };
-  EXPECT_TRUE(std::ranges::any_of(instructionsOf(shadeSpirv(true)), asks));
-  EXPECT_FALSE(std::ranges::any_of(instructionsOf(shadeSpirv(false)), asks));
+  for (const Shader shader : kShaders) {
+    EXPECT_TRUE(std::ranges::any_of(instructionsOf(spirvOf(shader, true)), asks));
+    EXPECT_FALSE(std::ranges::any_of(instructionsOf(spirvOf(shader, false)), asks));
+  }
 }
 
 TEST(Spirv, CheckCatchesFusingDivisionAndRoots) {
@@ -105,7 +109,7 @@ TEST(Spirv, CheckCatchesFusingDivisionAndRoots) {
     return [opcode](Words instruction) { return opcodeOf(instruction) == opcode; };
   };
   const auto finds = [](const char* hazard) { return testing::ElementsAre(testing::HasSubstr(hazard)); };
-  const auto instructions = instructionsOf(shadeSpirv(false));
+  const auto instructions = instructionsOf(spirvOf(Shader::Rich, false));
   const uint32_t firstProduct = (*std::ranges::find_if(instructions, is(OpFMul)))[2];
   const auto guardsIt = [&](Words instruction) {
     return forbidsFusing(instruction) && instruction[1] == firstProduct;

@@ -6,19 +6,12 @@
 
 #include "kernel/draw/digest.h"
 #include "kernel/scene/lower.h"
-#include "tests/support/scenes.h"
+#include "tests/kernel/scene/pictures.h"
 
 namespace karat::test {
 namespace {
 
 using testing::ElementsAre;
-
-// In pixels of full alpha.
-double inkIn(const Frame& frame) {
-  double ink = 0;
-  for (size_t i = 3; i < frame.pixels.size(); i += 4) ink += frame.pixels[i] / 255.0;
-  return ink;
-}
 
 std::string digestOf(const v1::Scene& scene, const v1::View& view = {}) {
   return digest(drawOnCpu(scene, view).view());

@@ -13,7 +13,7 @@ namespace karat::test {
 namespace {
 
 using Vector = std::complex<double>;
-using Colour = std::array<double, 4>;  // straight; 0 to 255, and alpha 0 to 1
+using Tone = std::array<double, 4>;  // straight; 0 to 255, and alpha 0 to 1
 using Distance = std::function<double(Vector)>;
 
 double norm(Vector v) { return std::sqrt(v.real() * v.real() + v.imag() * v.imag()); }
@@ -49,7 +49,7 @@ double strokeArea(double length, double halfWidth) {
   return 2 * halfWidth * length + std::numbers::pi * halfWidth * halfWidth;
 }
 
-Colour unpack(uint32_t rgba) {
+Tone unpack(uint32_t rgba) {
   return {1.0 * (rgba >> 24), 1.0 * (rgba >> 16 & 255), 1.0 * (rgba >> 8 & 255), (rgba & 255) / 255.0};
 }
 
@@ -59,7 +59,7 @@ double valueOf(const Column& column, int instance, double fallback) {
 }
 
 template <typename Batch>
-Colour colourOf(const Batch& batch, int instance) {
+Tone colourOf(const Batch& batch, int instance) {
   if (batch.color().empty()) return unpack(batch.rgba(batch.rgba_size() == 1 ? 0 : instance));
   return unpack(parseCssColour(batch.color(batch.color_size() == 1 ? 0 : instance)).value());
 }
@@ -82,7 +82,7 @@ struct ReferenceCanvas {
     });
   }
 
-  void paint(const Distance& distance, double aa, Colour colour, double areaRatio) {
+  void paint(const Distance& distance, double aa, Tone colour, double areaRatio) {
     for (size_t i = 0; i < pixels.size(); ++i) {
       const size_t row = i / width;
       const Vector p(i % width + 0.5, row + 0.5);
@@ -98,7 +98,7 @@ struct ReferenceCanvas {
     }
   }
 
-  void stroke(const std::vector<Vector>& path, double halfWidth, double aa, Colour colour) {
+  void stroke(const std::vector<Vector>& path, double halfWidth, double aa, Tone colour) {
     if (halfWidth == 0) return;
     double length = 0;
     for (size_t i = 1; i < path.size(); ++i) length += norm(path[i] - path[i - 1]);
@@ -130,7 +130,7 @@ struct ReferenceCanvas {
     }
   }
 
-  void ring(Vector centre, double radius, double inner, double aa, Colour colour) {
+  void ring(Vector centre, double radius, double inner, double aa, Tone colour) {
     const double growth = std::max(aa - (radius - inner) / 2, 0.0);
     const double outer = radius + growth;
     const double hole = std::max(inner - growth, 0.0);
@@ -174,7 +174,7 @@ struct ReferenceCanvas {
     for (const Rung& rung : kRungs) {
       const bool core = &rung == &kRungs.back();
       const bool light = glow.ground() == v1::GlowStroke::LIGHT;
-      Colour colour = unpack(parseCssColour(glow.color()).value());
+      Tone colour = unpack(parseCssColour(glow.color()).value());
       for (int c = 0; c < 3; ++c)
         colour[c] = light ? colour[c] * (core ? 0.4 : 0.7) : std::lerp(colour[c], 255.0, rung.white);
       colour[3] *= light ? std::min(2.2 * rung.alpha, 1.0) : rung.alpha;

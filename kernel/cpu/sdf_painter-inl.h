@@ -1,10 +1,11 @@
-// Draws shapes on a tile. For each shape it first sorts the tile's blocks, all at once, into those that are
-// untouched, solid, or on an edge, and then runs the cheapest loop that gives each kind its exact pixels.
-#if defined(KARAT_KERNEL_CPU_PAINTER_INL_H_) == defined(HWY_TARGET_TOGGLE)
-#ifdef KARAT_KERNEL_CPU_PAINTER_INL_H_
-#undef KARAT_KERNEL_CPU_PAINTER_INL_H_
+// Draws distance-field shapes on a tile. For each shape it first sorts the tile's blocks, all at once, into
+// those that are untouched, solid, or on an edge, and then runs the cheapest loop that gives each kind its
+// exact pixels.
+#if defined(KARAT_KERNEL_CPU_SDF_PAINTER_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef KARAT_KERNEL_CPU_SDF_PAINTER_INL_H_
+#undef KARAT_KERNEL_CPU_SDF_PAINTER_INL_H_
 #else
-#define KARAT_KERNEL_CPU_PAINTER_INL_H_
+#define KARAT_KERNEL_CPU_SDF_PAINTER_INL_H_
 #endif
 
 #include <cmath>
@@ -15,12 +16,16 @@ HWY_BEFORE_NAMESPACE();
 namespace karat::HWY_NAMESPACE {
 
 template <bool kOpaque>
-class Painter {
+class SdfPainter {
  public:
-  HWY_INLINE Painter(Tile<kOpaque>& tile, const GlowLadder* ladders) : tile_(tile), ladders_(ladders) {}
+  HWY_INLINE SdfPainter(const TilePlace& place, Layer<kOpaque>& layer, const GlowLadder* ladders)
+      : place_(place), layer_(&layer), ladders_(ladders) {}
+
+  // For the shapes that follow; any glow must be finished.
+  HWY_INLINE void drawOn(Layer<kOpaque>& layer) { layer_ = &layer; }
 
   HWY_INLINE void draw(const Shape& shape) {
-    const Blocks blocks = tile_.blocksUnder(shape);
+    const Blocks blocks = place_.blocksUnder(shape);
     const uint kind = shape.style & kKindMask;
     if (kind == kGlowSegment) return addGlowSegment(shape, blocks);
     finishGlow();
@@ -29,7 +34,7 @@ class Painter {
     drawOther(shape, blocks);
   }
 
-  // Call it after the tile's last shape.
+  // Call it before anything else touches the layer.
   HWY_INLINE void finishGlow() {
     if (glowing_ != 0) blendGlow();
   }
@@ -50,19 +55,21 @@ class Painter {
 
   template <typename Depth>
   HWY_INLINE void shade(const Shape& shape, Blocks blocks, Depth depth) {
-    Tile<kOpaque>& tile = tile_;
+    const TilePlace& place = place_;
+    Layer<kOpaque>& layer = *layer_;
     const Ink ink = inkOf(shape.style);
-    tile.markDrawn(blocks);
+    layer.markDrawn(blocks);
     if (HWY_UNLIKELY(shape.style & kClipped)) {
-      return forEachPart(blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
-        const F x = tile.x(part);
-        const F y = tile.y(part);
+      return forEachPartRolled(blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
+        const F x = place.x(part);
+        const F y = place.y(part);
         const F clipped = select(insideBounds(shape, x, y), depth(x, y), 0.0f);
-        tile.set(part, blend(tile.get(part), ink, opacityAt(clipped, shape.alpha)));
+        layer.set(part, blend(layer.get(part), ink, opacityAt(clipped, shape.alpha)));
       });
     }
     forEachPart(blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
-      tile.set(part, blend(tile.get(part), ink, opacityAt(depth(tile.x(part), tile.y(part)), shape.alpha)));
+      layer.set(part,
+                blend(layer.get(part), ink, opacityAt(depth(place.x(part), place.y(part)), shape.alpha)));
     });
   }
 
@@ -78,7 +85,7 @@ class Painter {
       const float inner = std::max(shape.reach - margin - 1, 0.0f);
       Blocks touched = 0;
       Blocks solid = 0;
-      tile_.forBlockMiddles([&](F x, F y, int first) KARAT_VECTOR_LAMBDA {
+      place_.forBlockMiddles([&](F x, F y, int first) KARAT_VECTOR_LAMBDA {
         const F squared = squaredRadius(shape, x, y);
         touched |= bitsOf(squared < outer * outer) << first;
         solid |= bitsOf(squared < inner * inner) << first;
@@ -97,7 +104,7 @@ class Painter {
       const float body = shape.reach * (2 - kCullingGrowth) - std::max(cornerOf(shape), 1.0f) - margin;
       Blocks touched = 0;
       Blocks clearOfEnds = 0;
-      tile_.forBlockMiddles([&](F x, F y, int first) KARAT_VECTOR_LAMBDA {
+      place_.forBlockMiddles([&](F x, F y, int first) KARAT_VECTOR_LAMBDA {
         touched |= bitsOf(abs(across(shape, x, y)) < outer) << first;
         clearOfEnds |= bitsOf(abs(along(shape, x, y)) < body) << first;
       });
@@ -117,7 +124,7 @@ class Painter {
 
   HWY_INLINE Blocks blocksNearAxis(const Shape& shape, float distance) const {
     Blocks near = 0;
-    tile_.forBlockMiddles([&](F x, F y, int first) KARAT_VECTOR_LAMBDA {
+    place_.forBlockMiddles([&](F x, F y, int first) KARAT_VECTOR_LAMBDA {
       near |= bitsOf(abs(across(shape, x, y)) < distance) << first;
     });
     return near;
@@ -129,7 +136,7 @@ class Painter {
       const float margin = radialMargin(shape, size);
       Blocks touched = 0;
       Blocks solid = 0;
-      tile_.forBlockMiddles([&](F x, F y, int first) KARAT_VECTOR_LAMBDA {
+      place_.forBlockMiddles([&](F x, F y, int first) KARAT_VECTOR_LAMBDA {
         const F middle = depth(x, y);
         touched |= bitsOf(middle > -margin) << first;
         solid |= bitsOf(middle > 1 + margin) << first;
@@ -161,11 +168,11 @@ class Painter {
     stroke_ = shape.style >> 8;
     blocks &= blocksNearAxis(shape, shape.girth * kCullingGrowth + blockMargin(shape));
 
-    const Tile<kOpaque>& tile = tile_;
+    const TilePlace& place = place_;
     const auto squaredDistance = [&](Part part) KARAT_VECTOR_LAMBDA {
-      const F squared = squaredDistanceToSegment(shape, tile.x(part), tile.y(part));
+      const F squared = squaredDistanceToSegment(shape, place.x(part), place.y(part));
       if (HWY_LIKELY(!(shape.style & kClipped))) return squared;
-      return select(insideBounds(shape, tile.x(part), tile.y(part)), squared, kBeyondAnyGlow);
+      return select(insideBounds(shape, place.x(part), place.y(part)), squared, kBeyondAnyGlow);
     };
     forEachPart(blocks & ~glowing_,
                 [&](Part part) KARAT_VECTOR_LAMBDA { store(squaredDistance(part), glowAt(part)); });
@@ -177,7 +184,7 @@ class Painter {
 
   // One distance serves all passes, and each pass finds the blocks that the next, narrower one reaches.
   HWY_NOINLINE void blendGlow() {
-    Tile<kOpaque>& tile = tile_;
+    Layer<kOpaque>& layer = *layer_;
     const GlowLadder& ladder = ladders_[stroke_];
     const GlowPass core = ladder.passes[kGlowPassCount - 1];
     const auto markIfWithin = [](Blocks& blocks, Part part, F distance, float rim) KARAT_VECTOR_LAMBDA {
@@ -192,14 +199,14 @@ class Painter {
       markIfWithin(reached, part, distance, outermostRim);
     });
     glowing_ = 0;
-    tile.markDrawn(reached);
+    layer.markDrawn(reached);
 
     for (int i = 0; i < kGlowPassCount; ++i) {
       const GlowPass pass = ladder.passes[i];
       const float nextRim = ladder.passes[std::min(i + 1, kGlowPassCount - 1)].rim;
       forEachPart(std::exchange(reached, 0), [&](Part part) KARAT_VECTOR_LAMBDA {
         const F distance = load(glowAt(part));
-        tile.set(part, blendGlowPass(tile.get(part), pass, distance));
+        layer.set(part, blendGlowPass(layer.get(part), pass, distance));
         markIfWithin(reached, part, distance, nextRim);
       });
     }
@@ -209,7 +216,8 @@ class Painter {
   alignas(64) float glow_[kBlockCount][kBlockPixels];
   Blocks glowing_ = 0;
   uint stroke_ = 0;
-  Tile<kOpaque>& tile_;
+  const TilePlace& place_;
+  Layer<kOpaque>* layer_;
   const GlowLadder* ladders_;
 };
 

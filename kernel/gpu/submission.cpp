@@ -1,0 +1,97 @@
+#include "kernel/gpu/submission.h"
+
+#include <cstring>
+
+#include "kernel/base/parallel.h"
+
+namespace karat {
+namespace {
+
+using Stage = vk::PipelineStageFlagBits;
+using Access = vk::AccessFlagBits;
+
+constexpr size_t kBytesPerCopyTask = size_t{256} << 10;
+
+void copyInParallel(uint8_t* to, std::span<const std::byte> from) {
+  parallelFor(from.size(), kBytesPerCopyTask,
+              [&](size_t begin, size_t end) { std::memcpy(to + begin, &from[begin], end - begin); });
+}
+
+}  // namespace
+
+Submission::Submission(Device& device) : device_(device), slot_(device.borrowSlot()) {
+  slot_->commandPool.reset();
+  slot_->commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+}
+
+Submission::~Submission() {
+  try {
+    wait();
+  } catch (const vk::SystemError&) {
+    // A lost device has stopped using the buffers too.
+  }
+}
+
+SharedBuffer Submission::stage(size_t bytes, const std::function<void(uint8_t*)>& fill) {
+  if (bytes == 0) return nullptr;
+  const GpuBuffer& staging = *held_.emplace_back(device_.borrowBuffer(Placement::Host, bytes));
+  fill(staging.mapped);
+  SharedBuffer copy = held_.emplace_back(device_.borrowBuffer(Placement::Device, bytes));
+  slot_->commands.copyBuffer(*staging.buffer, *copy->buffer, vk::BufferCopy{0, 0, bytes});
+  return copy;
+}
+
+SharedBuffer Submission::upload(std::span<const std::byte> bytes) {
+  return stage(bytes.size(), [&](uint8_t* mapped) { copyInParallel(mapped, bytes); });
+}
+
+SharedBuffer Submission::upload(const SideStore& store) {
+  return stage(store.spannedBytes(), [&](uint8_t* mapped) {
+    const auto extents = std::span(store.extents());
+    parallelFor(extents.size(), kBytesPerCopyTask / SideStore::kPageBytes, [&](size_t begin, size_t end) {
+      for (const SideStore::Extent& extent : extents.subspan(begin, end - begin)) {
+        copyInParallel(mapped + extent.address * kSideUnit, std::as_bytes(extent.bytes));
+      }
+    });
+  });
+}
+
+DeviceAddress Submission::use(const SharedBuffer& buffer) {
+  return buffer ? held_.emplace_back(buffer)->address : 0;
+}
+
+void Submission::record(Shader shader, std::span<const std::byte> constants, uint32_t width, uint32_t rows) {
+  barrier(Stage::eComputeShader, Access::eShaderRead | Access::eShaderWrite);
+  const vk::raii::CommandBuffer& commands = slot_->commands;
+  commands.bindPipeline(vk::PipelineBindPoint::eCompute, device_.pipeline(shader));
+  commands.pushConstants<std::byte>(device_.pipelineLayout(), vk::ShaderStageFlagBits::eCompute, 0,
+                                    {static_cast<uint32_t>(constants.size()), constants.data()});
+  commands.dispatch((width + kGroupSide - 1) / kGroupSide, (rows + kGroupSide - 1) / kGroupSide, 1);
+}
+
+void Submission::readBack(const SharedBuffer& from, const SharedBuffer& to, size_t offset, size_t bytes) {
+  barrier(Stage::eTransfer, Access::eTransferRead | Access::eTransferWrite);
+  slot_->commands.copyBuffer(*from->buffer, *held_.emplace_back(to)->buffer,
+                             vk::BufferCopy{0, offset, bytes});
+  barrier(Stage::eHost, Access::eHostRead);
+}
+
+void Submission::barrier(vk::PipelineStageFlags nextStage, vk::AccessFlags nextAccess) {
+  const vk::MemoryBarrier writes{.srcAccessMask = Access::eTransferWrite | Access::eShaderWrite,
+                                 .dstAccessMask = nextAccess};
+  slot_->commands.pipelineBarrier(Stage::eTransfer | Stage::eComputeShader, nextStage, {}, writes, {}, {});
+}
+
+void Submission::submit() {
+  slot_->commands.end();
+  device_.submit(*slot_);
+  inFlight_ = true;
+}
+
+void Submission::wait() {
+  if (!inFlight_) return;
+  while (device_.handle().waitForFences(*slot_->done, VK_TRUE, UINT64_MAX) == vk::Result::eTimeout) continue;
+  inFlight_ = false;
+}
+
+}  // namespace karat

@@ -1,0 +1,31 @@
+// A Gaussian blur along one axis, as a Filter. A wide blur is worked out only at every few pixels, and
+// sampled bilinearly between them, so its cost does not grow with its width.
+#pragma once
+
+#include "kernel/draw/draw_list.h"
+
+namespace karat {
+
+// In pixels.
+inline constexpr double kMostSigma = 1024;
+
+// How far from a visible pixel content can still reach it.
+double blurMargin(double sigma);
+
+// Whole pixels along one axis; `end` is exclusive.
+struct Interval {
+  int32_t begin = 0;
+  int32_t end = 0;
+};
+
+struct BlurAxis {
+  std::optional<Filter> filter;  // nothing if the blur is too slight to matter
+  uint32_t length = 0;           // of the output; 0 if none of it is visible
+  // The output's pixel i covers canvas coordinates from origin + i * step.
+  double origin = 0;
+  double step = 1;
+};
+
+BlurAxis planBlurAxis(double sigma, Interval content, Interval visible, SideWriter& side);
+
+}  // namespace karat

@@ -1,0 +1,182 @@
+#include "kernel/scene/passes.h"
+
+#include "kernel/scene/blur.h"
+#include "kernel/scene/vector/regions.h"
+
+namespace karat {
+namespace {
+
+uint64_t areaOf(const PixelRect& rect) {
+  return rect.empty() ? 0 : static_cast<uint64_t>(rect.width()) * static_cast<uint64_t>(rect.height());
+}
+
+class PassBuilder {
+ public:
+  PassBuilder(const Plan& plan, std::span<const uint64_t> work, DrawList& list)
+      : plan_(plan), work_(work), list_(list), sink_(*list.side) {}
+
+  // Returns its target, or nothing if it is cut to its content and has none.
+  std::optional<uint32_t> addCanvas(uint32_t index, bool cutToContent) {
+    const Canvas& canvas = plan_.canvases[index];
+    const uint64_t liveBefore = liveBytes_;
+    Pass pass{.background = index == 0 ? plan_.background : 0,
+              .work = work_[index],
+              .plain = canvas.format != TargetFormat::LinearFloat};
+    if (!canvas.steps.empty())
+      pass.shapes = {canvas.steps.front().shapes.begin, canvas.steps.back().shapes.end};
+    for (const uint32_t pattern : canvas.patterns) pass.inputs.push_back(*addCanvas(pattern, false));
+
+    // A shadow and its content follow one another, and share a target.
+    uint32_t latestCanvas = 0;
+    std::optional<uint32_t> latestTarget;
+    bool hasLayers = false;
+    for (const Step& step : canvas.steps) {
+      pass.plain = pass.plain && (step.kind == Step::Kind::Batch || step.shapes.size() == 0);
+      hasLayers = hasLayers || step.kind == Step::Kind::Marker;
+      if (step.kind != Step::Kind::Composite) continue;
+      const Composite& composite = plan_.composites[step.number];
+      if (std::exchange(latestCanvas, composite.canvas) != composite.canvas)
+        latestTarget = addCanvas(composite.canvas, true);
+      if (latestTarget) addComposite(step, *latestTarget, canvas, pass);
+    }
+
+    PixelRect bounds = canvas.bounds;
+    if (hasLayers || cutToContent) {
+      const PixelRect content = boundLayers(pass);
+      if (cutToContent) bounds = content;
+    }
+    liveBytes_ = liveBefore;
+    if (bounds.empty()) return std::nullopt;
+    return addPass(std::move(pass),
+                   {static_cast<uint32_t>(bounds.width()), static_cast<uint32_t>(bounds.height()),
+                    canvas.format, bounds.left, bounds.top},
+                   canvas.path);
+  }
+
+ private:
+  uint32_t addPass(Pass pass, const Target& target, const PathLink& path) {
+    if (target.format != TargetFormat::Rgba8) {
+      liveBytes_ += target.bytes();
+      if (target.bytes() > kMostTargetBytes || liveBytes_ > kMostLiveTargetBytes) {
+        fail(ErrorCode::OverLimit,
+             "{}: its {}x{} px offscreen target is over the limit of {} MiB for one, or {} MiB for all that "
+             "are in use at once",
+             path.text(), target.width, target.height, kMostTargetBytes >> 20, kMostLiveTargetBytes >> 20);
+      }
+    }
+    pass.target = static_cast<uint32_t>(list_.targets.size());
+    list_.targets.push_back(target);
+    return list_.passes.emplace_back(std::move(pass)).target;
+  }
+
+  uint32_t addFilter(uint32_t source, const BlurAxis& axis, bool vertical, const PathLink& path) {
+    if (!axis.filter) return source;
+    Target target = list_.targets[source];
+    (vertical ? target.height : target.width) = axis.length;
+    Pass pass{
+        .work = areaOf(target.bounds()) * axis.filter->taps / 4, .inputs = {source}, .filter = axis.filter};
+    pass.filter->vertical = vertical;
+    return addPass(std::move(pass), target, path);
+  }
+
+  void addComposite(const Step& step, uint32_t source, const Canvas& outer, Pass& pass) {
+    const Composite& composite = plan_.composites[step.number];
+    const std::optional<Affine> canvasFromOuter = composite.outerFromCanvas.inverse();
+    if (!canvasFromOuter) return;
+    const Target drawn = list_.targets[source];
+    const PixelRect content = drawn.bounds();
+    const PixelRect visible =
+        pixelsTouching(transformedBox(*canvasFromOuter, boxOf(step.place->clip)).grown({1, 1}),
+                       plan_.canvases[composite.canvas].bounds);
+    const BlurAxis across = planBlurAxis(composite.sigma.x, {content.left, content.right},
+                                         {visible.left, visible.right}, sink_.side());
+    const BlurAxis down = planBlurAxis(composite.sigma.y, {content.top, content.bottom},
+                                       {visible.top, visible.bottom}, sink_.side());
+    if (across.length == 0 || down.length == 0) return;
+
+    // Going down first reads whole rows, and leaves fewer of them for the slower way across.
+    const uint32_t halfway = addFilter(source, down, true, step.path);
+    const uint32_t blurred = addFilter(halfway, across, false, step.path);
+    if (halfway != source && halfway != blurred) liveBytes_ -= list_.targets[halfway].bytes();
+
+    const Affine outerFromTexture = composite.outerFromCanvas *
+                                    Affine::translation({across.origin, down.origin}) *
+                                    Affine::scaling(across.step, down.step);
+    const Affine textureFromOuter = outerFromTexture.inverse().value_or(Affine{});
+    const bool exact = hitsTexelCentres(textureFromOuter);
+    const uint colour = composite.tint                              ? kAlphaOnly
+                        : drawn.format == TargetFormat::LinearFloat ? kFromLinearLight
+                                                                    : 0;
+    PaintRecord record =
+        textureRecord(kTarget, kClear | (exact ? 0 : kBilinear) | colour, across.length, down.length);
+    record.data = static_cast<uint>(pass.inputs.size());
+    pass.inputs.push_back(blurred);
+
+    const double fringe = exact ? 0 : 0.5;
+    const Box reach =
+        Box{{0, 0}, {static_cast<double>(across.length), static_cast<double>(down.length)}}.grown(
+            {fringe, fringe});
+    const size_t shapesBefore = sink_.shapes().size();
+    sink_.clipTo(step.place->clip, outer.bounds);
+    sink_.addSolid(
+        paintedBrush(record, textureFromOuter, Brush::solid(composite.tint.value_or(0xff)), sink_.side()),
+        pixelsTouching(transformedBox(outerFromTexture, reach), outer.bounds));
+    if (sink_.shapes().size() == shapesBefore) return;
+    list_.shapes[step.shapes.begin] = sink_.shapes().back();
+    pass.work += areaOf(boundsOf(sink_.shapes().back()));
+  }
+
+  // Gives each push and pop the bounds of what shows through it, and returns those of the whole pass. Every
+  // shape between a push and its pop ends up within their bounds, so a tile meets all three or none.
+  PixelRect boundLayers(Pass& pass) {
+    struct Open {
+      uint32_t push;
+      PixelRect content;
+    };
+    std::vector<Open> open{{}};
+    for (uint32_t index = pass.shapes.begin; index < pass.shapes.end; ++index) {
+      const Shape& shape = list_.shapes[index];
+      const uint kind = shape.style & kKindMask;
+      if (kind < kPushLayer) {
+        open.back().content = unite(open.back().content, boundsOf(shape));
+      } else if (kind == kPushLayer) {
+        open.push_back({index});
+        pass.layers = std::max(pass.layers, static_cast<uint32_t>(open.size() - 1));
+      } else {
+        const Open popped = open.back();
+        open.pop_back();
+        Open& under = open.back();
+        under.content = kind == kMaskLayer ? intersect(under.content, popped.content)
+                                           : unite(under.content, popped.content);
+        const PixelRect bounds = kind == kMaskLayer ? under.content : popped.content;
+        for (const uint32_t marker : {popped.push, index})
+          setBounds(list_.shapes[marker], bounds.empty() ? PixelRect{} : bounds);
+        // Outside both the mask and what it masks, neither need be drawn.
+        if (kind == kMaskLayer) confine({under.push + 1, index}, bounds);
+        pass.work += areaOf(bounds);
+      }
+    }
+    return open.back().content;
+  }
+
+  void confine(IndexRange shapes, const PixelRect& bounds) {
+    for (uint32_t index = shapes.begin; index < shapes.end; ++index) {
+      const PixelRect within = intersect(boundsOf(list_.shapes[index]), bounds);
+      setBounds(list_.shapes[index], within.empty() ? PixelRect{} : within);
+    }
+  }
+
+  const Plan& plan_;
+  std::span<const uint64_t> work_;
+  DrawList& list_;
+  ShapeSink sink_;
+  uint64_t liveBytes_ = 0;  // at most this much is held while the next pass runs
+};
+
+}  // namespace
+
+void addPasses(const Plan& plan, std::span<const uint64_t> work, DrawList& list) {
+  PassBuilder(plan, work, list).addCanvas(0, false);
+}
+
+}  // namespace karat

@@ -1,0 +1,297 @@
+#include "kernel/scene/plan.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "kernel/scene/item.h"
+#include "kernel/scene/lower.h"
+#include "kernel/scene/offscreen.h"
+#include "kernel/scene/vector/regions.h"
+#include "kernel/scene/viewport.h"
+
+namespace karat {
+namespace {
+
+static_assert(v1::Group::NORMAL == kNormal && v1::Group::HUE == kHue && v1::Group::ADD == kAdd);
+
+using Items = google::protobuf::RepeatedPtrField<v1::Item>;
+
+// Runs checks of the fields of the message at `path`.
+template <typename Read>
+auto at(const PathLink& path, Read read) {
+  return under([&] { return path.text(); }, read);
+}
+
+// As a field. Protobuf's reflection knows it too, but takes a millisecond to start.
+const char* kindName(const v1::Item& item) {
+  static constexpr std::array kNames{"lines",       "quads", "glowStroke", "path",
+                                     "blurredRect", "image", "text",       "group"};
+  static_assert(v1::Item::kGroup - v1::Item::kLines + 1 == kNames.size());
+  return kNames.at(item.kind_case() - v1::Item::kLines);
+}
+
+// Rectangles stay upright under it, though perhaps on their side.
+bool keepsUpright(const Affine& transform) {
+  return transform.keepsAxes() || (transform.xAxis.x == 0 && transform.yAxis.y == 0);
+}
+
+template <typename Batch>
+bool hasSoftEdges(const Batch& batch) {
+  return std::ranges::any_of(batch.aa(), [](double aa) { return aa > 1; });
+}
+
+class Planner {
+ public:
+  explicit Planner(const Palette& palette) : palette_(palette) {}
+
+  Plan run(const v1::Scene& scene, const v1::View& view) && {
+    const Viewport viewport = viewportOf(scene, view);
+    plan_.background = scene.background().empty() ? 0 : palette_.colour("background", scene.background());
+    const Canvas& frame = plan_.canvases.emplace_back(viewport.target.bounds());
+    const Place& whole = keep({Affine::scaling(viewport.scale, viewport.scale), frame.bounds});
+
+    std::vector<int> order(scene.layers().size());
+    std::iota(order.begin(), order.end(), 0);
+    for (const int layer : order)
+      at({nullptr, layer}, [&] { checkedCoordinate("z", scene.layers(layer).z()); });
+    std::ranges::stable_sort(order, {}, [&](int layer) { return scene.layers(layer).z(); });
+
+    for (const int index : order) {
+      const v1::Layer& layer = scene.layers(index);
+      const PathLink& path = keep({nullptr, index});
+      const Place& place = layer.has_clip() ? clipped(whole, layer.clip(), path) : whole;
+      for (int item = 0; item < layer.items_size(); ++item) {
+        const auto first = static_cast<uint32_t>(frame.steps.size());
+        addItem(layer.items(item), place, {&path, item});
+        plan_.commands.push_back({static_cast<uint32_t>(index),
+                                  static_cast<uint32_t>(item),
+                                  {first, static_cast<uint32_t>(frame.steps.size())}});
+      }
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  const Place& keep(const Place& place) { return plan_.places.emplace_back(place); }
+  const PathLink& keep(const PathLink& link) { return plan_.links.emplace_back(link); }
+  void add(const Step& step) { plan_.canvases[step.place->canvas].steps.push_back(step); }
+  void addMarker(const Place& place, uint style, double alpha = 1) {
+    add({.kind = Step::Kind::Marker,
+         .number = style,
+         .alpha = paintValue(alpha),
+         .place = &place,
+         .shapes = {0, 1}});
+  }
+
+  const Place& clipped(const Place& outer, const v1::Rect& clip, const PathLink& path) {
+    const Box box = transformedBox(outer.canvasFromItem, at(path, [&] { return checkedBox("clip", clip); }));
+    return keep({outer.canvasFromItem, pixelsCentredIn(box, outer.clip), outer.canvas});
+  }
+
+  // Runs `draw` on a layer of its own, if `isolated`.
+  template <typename Draw>
+  void onLayer(bool isolated, const Place& place, uint mode, double opacity, Draw draw) {
+    if (isolated) addMarker(place, kPushLayer);
+    draw();
+    if (isolated) addMarker(place, kBlendLayer | mode << 8, opacity);
+  }
+
+  // Masks the current layer by what `draw` draws.
+  template <typename Draw>
+  void maskBy(const Place& place, bool luminance, Draw draw) {
+    addMarker(place, kPushLayer);
+    draw();
+    addMarker(place, kMaskLayer | (luminance ? 1 << 8 : 0));
+  }
+
+  void addItems(const Items& items, const Place& place, const PathLink& holder) {
+    if (++depth_ > kMostGroupDepth) {
+      fail(ErrorCode::OverLimit, "{}: groups, masks and patterns nest more than {} deep", holder.text(),
+           kMostGroupDepth);
+    }
+    const PathLink& path = keep(holder);
+    for (int i = 0; i < items.size(); ++i) addItem(items[i], place, {&path, i});
+    --depth_;
+  }
+
+  void addItem(const v1::Item& item, const Place& outer, const PathLink& path) {
+    if (item.kind_case() == v1::Item::KIND_NOT_SET) {
+      fail(ErrorCode::BadInput, "{}: is empty; give it lines, quads, a path, text or another kind",
+           path.text());
+    }
+    const Place& place = item.has_clip() ? clipped(outer, item.clip(), path) : outer;
+    const bool turnedClip = item.has_clip() && !keepsUpright(place.canvasFromItem);
+    onLayer(turnedClip, place, kNormal, 1, [&] {
+      addKind(item, place, {path.parent, path.index, kindName(item)});
+      if (turnedClip)
+        maskBy(place, false,
+               [&] { add({.kind = Step::Kind::ClipRect, .place = &place, .item = &item, .path = path}); });
+    });
+  }
+
+  void addKind(const v1::Item& item, const Place& place, const PathLink& path) {
+    Step step{.kind = Step::Kind::Vector, .place = &place, .item = &item, .path = path};
+    switch (item.kind_case()) {
+      case v1::Item::kLines:
+        return addBatch(item.lines(), "points", step);
+      case v1::Item::kQuads:
+        return addBatch(item.quads(), "centers", step);
+      case v1::Item::kGlowStroke:
+        step.number = plan_.glowStrokes++;
+        if (plan_.glowStrokes > kMostGlowStrokes) {
+          fail(ErrorCode::OverLimit, "{}: takes the scene over the limit of {} glow strokes", path.text(),
+               kMostGlowStrokes);
+        }
+        return addCounted(item.glow_stroke(), "points", step, !item.glow_stroke().has_path());
+      case v1::Item::kGroup:
+        return addGroup(item, place, path);
+      case v1::Item::kPath:
+        addPattern(item.path().fill(), place, path, "fill");
+        addPattern(item.path().stroke().paint(), place, path, "stroke.paint");
+        return add(step);
+      case v1::Item::kText:
+        return withEffects(place, path, nullptr, item.text().has_glow() ? &item.text().glow() : nullptr,
+                           "glow", [&](const Place& inner) {
+                             addPattern(item.text().fill(), inner, path, "fill");
+                             addPattern(item.text().halo().paint(), inner, path, "halo.paint");
+                             step.place = &inner;
+                             add(step);
+                           });
+      default:
+        return add(step);
+    }
+  }
+
+  template <typename Batch>
+  void addBatch(const Batch& batch, const char* column, Step step) {
+    const Place& outer = *step.place;
+    if (outer.canvasFromItem.keepsShapes() || !hasSoftEdges(batch) || !isVisible(outer))
+      return addCounted(batch, column, step, true);
+    // Outlines would lose a soft edge, which takes well to being drawn evenly and then stretched.
+    const double scale = outer.canvasFromItem.largestScale();
+    const Offscreen offscreen = at(step.path, [&] { return resampledOffscreen(outer, {scale, scale}, {}); });
+    step.place = &openCanvas(offscreen, TargetFormat::Float, step.path);
+    addCounted(batch, column, step, true);
+    addComposite(outer, {step.place->canvas, offscreen.outerFromCanvas}, step.path);
+  }
+
+  template <typename Kind>
+  void addCounted(const Kind& kind, const char* column, Step step, bool suitsBatch) {
+    const uint32_t count = at(step.path, [&] { return countShapes(kind); });
+    plan_.instances += count;
+    if (plan_.instances > kMostInstances) {
+      fail(ErrorCode::OverLimit, "{}.{}: takes the scene over the limit of {} instances", step.path.text(),
+           column, kMostInstances);
+    }
+    const Affine& transform = step.place->canvasFromItem;
+    if (suitsBatch && transform.keepsShapes() && transform.determinant() != 0) {
+      step.kind = Step::Kind::Batch;
+      step.shapes = {0, count};
+    }
+    add(step);
+  }
+
+  void addGroup(const v1::Item& item, const Place& outer, const PathLink& path) {
+    const v1::Group& group = item.group();
+    const auto [transform, opacity] = at(path, [&] {
+      if (!v1::Group::Blend_IsValid(group.blend())) fail(ErrorCode::BadInput, "blend: is not a blend mode");
+      return std::pair(transformWithin(outer.canvasFromItem, group.transform()),
+                       group.has_opacity() ? checkedShare("opacity", group.opacity()) : 1);
+    });
+    const Place& place = keep({transform, opacity > 0 ? outer.clip : PixelRect{}, outer.canvas});
+    const bool isolated = group.isolate() || opacity < 1 || group.blend() != v1::Group::NORMAL ||
+                          group.has_clip_path() || group.has_mask();
+
+    onLayer(isolated, place, group.blend(), opacity, [&] {
+      withEffects(place, path, group.has_blur() ? &group.blur() : nullptr,
+                  group.has_shadow() ? &group.shadow() : nullptr, "shadow",
+                  [&](const Place& inner) { addItems(group.items(), inner, path); });
+      if (group.has_clip_path()) {
+        maskBy(place, false, [&] {
+          add({.kind = Step::Kind::ClipPath,
+               .place = &place,
+               .item = &item,
+               .path = {&keep(path), -1, "clipPath"}});
+        });
+      }
+      if (group.has_mask()) {
+        maskBy(place, group.mask().kind() == v1::Mask::LUMINANCE, [&] {
+          addItems(group.mask().items(), place, {&keep(path), -1, "mask"});
+        });
+      }
+    });
+  }
+
+  // Runs `draw` offscreen if there is a blur or a shadow, and composites what it drew.
+  template <typename Draw>
+  void withEffects(const Place& outer, const PathLink& path, const v1::Blur* blur, const v1::Shadow* shadow,
+                   const char* shadowField, Draw draw) {
+    if (!blur && !shadow) return draw(outer);
+    const Effects effects = at(path, [&] { return readEffects(blur, shadow, shadowField, palette_); });
+    if (!isVisible(outer)) return draw(keep({outer.canvasFromItem, {}, outer.canvas}));
+
+    const Offscreen offscreen = at(path, [&] { return offscreenFor(outer, effects); });
+    const Place& inner = openCanvas(
+        offscreen, blur && blur->linear_light() ? TargetFormat::LinearFloat : TargetFormat::Float, path);
+    draw(inner);
+    if (shadow) {
+      const Affine shift = Affine::translation(outer.canvasFromItem.vector(effects.shadowOffset));
+      addComposite(outer,
+                   {inner.canvas, shift * offscreen.outerFromCanvas, offscreen.onCanvas(effects.shadowSigma),
+                    effects.shadowColour},
+                   path);
+    }
+    addComposite(outer, {inner.canvas, offscreen.outerFromCanvas, offscreen.onCanvas(effects.sigma)}, path);
+  }
+
+  void addPattern(const v1::Paint& paint, const Place& outer, const PathLink& holder, const char* field) {
+    if (!paint.has_pattern()) return;
+    const PathLink& paintPath = keep({&keep(holder), -1, field});
+    const PathLink path{&paintPath, -1, "pattern"};
+    const Place space{at(paintPath, [&] { return transformWithin(outer.canvasFromItem, paint.transform()); }),
+                      outer.clip};
+    const std::optional<Offscreen> tile = at(path, [&] { return patternOffscreen(space, paint.pattern()); });
+    if (!tile) return addItems(paint.pattern().items(), keep({outer.canvasFromItem, {}, outer.canvas}), path);
+
+    const Place& inner = openCanvas(*tile, TargetFormat::Float, path);
+    addItems(paint.pattern().items(), inner, path);
+    std::vector<uint32_t>& patterns = plan_.canvases[outer.canvas].patterns;
+    plan_.patterns.tiles[&paint] = {static_cast<uint32_t>(patterns.size()),
+                                    static_cast<uint32_t>(tile->bounds.right),
+                                    static_cast<uint32_t>(tile->bounds.bottom), tile->outerFromCanvas};
+    patterns.push_back(inner.canvas);
+  }
+
+  const Place& openCanvas(const Offscreen& offscreen, TargetFormat format, const PathLink& path) {
+    plan_.canvases.push_back({.bounds = offscreen.bounds, .format = format, .path = path});
+    return keep(
+        {offscreen.canvasFromItem, offscreen.bounds, static_cast<uint32_t>(plan_.canvases.size() - 1)});
+  }
+
+  void addComposite(const Place& place, const Composite& composite, const PathLink& path) {
+    add({.kind = Step::Kind::Composite,
+         .number = static_cast<uint32_t>(plan_.composites.size()),
+         .place = &place,
+         .path = path,
+         .shapes = {0, 1}});
+    plan_.composites.push_back(composite);
+  }
+
+  const Palette& palette_;
+  Plan plan_;
+  uint32_t depth_ = 0;
+};
+
+}  // namespace
+
+std::string PathLink::text() const {
+  std::string path = parent ? parent->text() : fmt::format("layers[{}]", index);
+  if (parent && index >= 0) path += fmt::format(".items[{}]", index);
+  return field ? fmt::format("{}.{}", path, field) : path;
+}
+
+Plan planScene(const v1::Scene& scene, const v1::View& view, const Palette& palette) {
+  return Planner(palette).run(scene, view);
+}
+
+}  // namespace karat

@@ -1,0 +1,88 @@
+// The first step of lowering: a scene's tree -> for each canvas, a flat list of steps in drawing order. It
+// reads no instance and no outline, so it is quick, and the steps can then be lowered in parallel.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "karat/v1/scene.pb.h"
+#include "kernel/scene/fields.h"
+#include "kernel/scene/vector/paint_records.h"
+
+namespace karat {
+
+// Where an item is drawn.
+struct Place {
+  Affine canvasFromItem;
+  PixelRect clip;
+  uint32_t canvas = 0;
+};
+
+// A link in the path of a field, which is spelt out only for an error.
+struct PathLink {
+  const PathLink* parent = nullptr;
+  int index = -1;               // in the parent's items; without a parent, among the layers
+  const char* field = nullptr;  // what follows that
+
+  std::string text() const;
+};
+
+struct Step {
+  enum class Kind : uint8_t {
+    Batch,      // an item of distance-field shapes, counted already
+    Vector,     // any other item
+    ClipPath,   // of the item's group, as a mask
+    ClipRect,   // a turned clip, as a mask
+    Marker,     // a push or a pop of a layer; `number` is its style
+    Composite,  // `number` is an index into the plan's composites
+  };
+
+  Kind kind;
+  uint32_t number = 0;  // for a glow stroke, its ladder
+  float alpha = 1;
+  const Place* place = nullptr;
+  const v1::Item* item = nullptr;
+  PathLink path;
+  IndexRange shapes;  // until all steps are lowered, only the size counts
+
+  // A Vector or clip step's shapes wait here until their place is known.
+  const ShapeSink* sink = nullptr;
+  uint32_t firstInSink = 0;
+};
+
+// An offscreen canvas, drawn onto the one that holds the step.
+struct Composite {
+  uint32_t canvas;
+  Affine outerFromCanvas;
+  Point sigma;                   // in the offscreen canvas's pixels
+  std::optional<uint32_t> tint;  // 0xRRGGBBAA, for a shadow
+};
+
+// The frame, or a space in which blurred content or a pattern's tile is drawn. Its target covers only as much
+// of it as takes ink.
+struct Canvas {
+  PixelRect bounds;
+  TargetFormat format = TargetFormat::Rgba8;
+  std::vector<Step> steps;
+  std::vector<uint32_t> patterns;  // canvases, which are its pass's first inputs
+  PathLink path;
+};
+
+struct Plan {
+  uint32_t background = 0;
+  std::deque<Canvas> canvases;  // the frame's first
+  std::vector<Composite> composites;
+  std::vector<Command> commands;  // their ranges count steps, not yet shapes
+  PatternTargets patterns;
+  uint64_t instances = 0;
+  uint32_t glowStrokes = 0;
+
+  // What steps point to.
+  std::deque<Place> places;
+  std::deque<PathLink> links;
+};
+
+Plan planScene(const v1::Scene& scene, const v1::View& view, const Palette& palette);
+
+}  // namespace karat

@@ -1,0 +1,28 @@
+// Rectangles and outlines that bound ink rather than carry it.
+#pragma once
+
+#include "karat/v1/scene.pb.h"
+#include "kernel/draw/draw_list.h"
+#include "kernel/outline/outline.h"
+
+namespace karat {
+
+inline Box boxOf(const PixelRect& rect) {
+  return {{static_cast<double>(rect.left), static_cast<double>(rect.top)},
+          {static_cast<double>(rect.right), static_cast<double>(rect.bottom)}};
+}
+
+// `field` is the rectangle's name in errors.
+Box checkedBox(const char* field, const v1::Rect& rect);
+
+// The smallest box around a transformed one.
+Box transformedBox(const Affine& transform, const Box& box);
+
+// The pixels of `outer` whose centres lie in the box, and those that it touches at all.
+PixelRect pixelsCentredIn(const Box& box, const PixelRect& outer);
+PixelRect pixelsTouching(const Box& box, const PixelRect& outer);
+
+// For a clip path, or the path of a glow stroke: refuses a fill or a stroke, which would be ignored.
+void readBareOutline(const v1::Path& path, Outline& outline);
+
+}  // namespace karat
