@@ -24,210 +24,249 @@ inline constexpr int kRowsWidth = hn::MaxLanes(kRows);
 
 inline constexpr int kBlockShift = kSubpixelShift + 2;
 inline constexpr int32_t kBlockMask = (1 << kBlockShift) - 1;
-inline constexpr int kExitShift = 16;
 
-// An edge, turned to run downward, on its way through columns of blocks.
-struct Walk {
-  int32_t y;
-  int32_t endY;
-  int32_t sign;  // 1 if it ran downward
-  int32_t column;
-  int32_t columnStep;  // 1 or -1
-  int32_t crossings;   // of column borders, still to come
-  // Where the endless line leaves this column, with kExitShift more bits. It advances by integer steps, so
-  // skipping columns gives exactly what walking through them would.
-  int64_t exit;
-  int64_t exitStep;
-  float dropPerPixel;
+using Reals = hn::Vec<decltype(kReals)>;
+using Sums = hn::Vec<decltype(kSums)>;
 
-  HWY_INLINE explicit Walk(const Edge& edge) {
-    // Which way an edge runs is a coin toss, so this is arithmetic rather than branches.
-    const int32_t upward = (edge.y1 - edge.y0) >> 31;
-    const int32_t x = edge.x0 ^ ((edge.x0 ^ edge.x1) & upward);
-    const int32_t endX = x ^ edge.x0 ^ edge.x1;
-    const int32_t leftward = (endX - x) >> 31;
-    y = std::min(edge.y0, edge.y1);
-    endY = std::max(edge.y0, edge.y1);
-    sign = upward | 1;
-    column = x >> kBlockShift;
-    columnStep = leftward | 1;
-    crossings = std::abs((endX >> kBlockShift) - column);
+HWY_INLINE Reals real(float value) { return hn::Set(kReals, value); }
+HWY_INLINE Reals real(Sums values) { return hn::ConvertTo(kReals, values); }
+HWY_INLINE Sums whole(int32_t value) { return hn::Set(kSums, value); }
+HWY_INLINE Sums negatedWhere(Sums allOnes, Sums values) { return hn::Xor(values, allOnes) - allOnes; }
 
+// An edge in each lane, turned to run downward, on its way through columns of blocks.
+struct Walks {
+  Sums startY, endY;
+  Sums startColumn;
+  Sums upward, leftward;  // all ones or zero
+  Sums crossings;         // of the borders between columns
+  Reals slope;            // not signed
+  Reals toBorder;
+
+  HWY_INLINE Walks(Sums x0, Sums y0, Sums x1, Sums y1) {
+    upward = hn::BroadcastSignBit(y1 - y0);
+    const Sums swap = hn::And(hn::Xor(x0, x1), upward);
+    const Sums x = hn::Xor(x0, swap);
+    const Sums endX = hn::Xor(x1, swap);
+    leftward = hn::BroadcastSignBit(endX - x);
+    startY = hn::Min(y0, y1);
+    endY = hn::Max(y0, y1);
+    startColumn = hn::ShiftRight<kBlockShift>(x);
+    crossings = hn::Abs(hn::ShiftRight<kBlockShift>(endX) - startColumn);
+    toBorder = real(hn::And(hn::Xor(x, hn::Not(leftward)), whole(kBlockMask)) + whole(1) + leftward);
     // An upright edge gets a slope steeper than any other can have.
-    const int32_t run = std::abs(endX - x);
-    const int32_t upright = (run - 1) >> 31;
-    const double slope = static_cast<double>((endY - y) | (upright & INT32_MAX)) / (run - upright);
-    const int32_t toBorder = ((x ^ ~leftward) & kBlockMask) + 1 + leftward;
-    constexpr double kExitUnit = 1 << kExitShift;
-    exit =
-        (int64_t{y} * 2 + 1) * (1 << (kExitShift - 1)) + static_cast<int64_t>(toBorder * slope * kExitUnit);
-    exitStep = static_cast<int64_t>(slope * (kExitUnit * (1 << kBlockShift)) + 0.5);
-    dropPerPixel = static_cast<float>(slope * kSubpixels);
+    const Reals run = real(hn::Abs(endX - x));
+    slope = hn::IfThenElse(run == real(0.0F), real(0x1p31F), real(endY - startY) / hn::Max(run, real(1.0F)));
   }
 
-  HWY_INLINE int32_t exitAfter(int32_t columns) const {
-    return static_cast<int32_t>(std::min<int64_t>(endY, (exit + columns * exitStep) >> kExitShift));
+  // How far below its start the endless line leaves a column, counted from the first. Nothing is carried from
+  // one column to the next, so skipping columns gives exactly what walking through them would.
+  HWY_INLINE Reals dropAfter(Sums columns) const {
+    return (toBorder + real(hn::ShiftLeft<kBlockShift>(columns))) * slope;
   }
-
-  void skip(int32_t columns) {
-    if (columns == 0) return;
-    y = exitAfter(columns - 1);
-    exit += columns * exitStep;
-    column += columns * columnStep;
-    crossings -= columns;
+  // Where the edge itself does.
+  HWY_INLINE Sums exitAfter(Sums columns) const {
+    const Sums y = startY + hn::ConvertTo(kSums, hn::Min(dropAfter(columns) + real(0.5F), real(0x1p30F)));
+    return hn::IfThenElse(columns < crossings, hn::Min(y, endY), endY);
+  }
+  HWY_INLINE Sums entryTo(Sums columns) const {
+    return hn::IfThenElse(columns > whole(0), exitAfter(columns - whole(1)), startY);
   }
 };
 
+// Works in two stages, so that neither waits on the other's long chains of arithmetic or on a mispredicted
+// branch. The first cuts a vector of edges into pieces, in step. The second adds each piece to a whole block.
 class Accumulator {
  public:
-  explicit Accumulator(const CoverageGrid::State& state)
-      : cells_(*state.cells),
-        left_(state.window.left * kSubpixels),
-        top_(state.window.top * kSubpixels),
-        width_(state.window.width() * kSubpixels),
-        height_(state.window.height() * kSubpixels),
-        slotsUsed_(state.slotsUsed) {}
+  explicit Accumulator(CoverageGrid::State& state) : state_(state), cells_(*state.cells) {}
 
-  HWY_INLINE void add(Edge edge) {
-    edge = {edge.x0 - left_, edge.y0 - top_, edge.x1 - left_, edge.y1 - top_};
-    Walk walk(edge);
-    const auto furthest = [](int32_t a, int32_t b) { return std::max<uint32_t>(a, b); };
-    if (HWY_UNLIKELY(furthest(edge.x0, edge.x1) >= static_cast<uint32_t>(width_) ||
-                     furthest(edge.y0, edge.y1) >= static_cast<uint32_t>(height_))) {
-      if (!trimToWindow(walk)) return;
+  // The first `count` of kWidth edges.
+  HWY_INLINE void cut(const Edge* edges, size_t count) {
+    const PixelRect& window = state_.window;
+    Sums x0, y0, x1, y1;
+    hn::LoadInterleaved4(kSums, &edges->x0, x0, y0, x1, y1);
+    const Sums left = whole(window.left * kSubpixels);
+    const Sums top = whole(window.top * kSubpixels);
+    const Sums height = whole(window.height() * kSubpixels);
+    const Sums lastColumn = whole(window.width() / 4 - 1);
+    const Walks walks(x0 - left, y0 - top, x1 - left, y1 - top);
+
+    // The columns, counted from each edge's first, that lie in the window.
+    const auto leftward = hn::MaskFromVec(walks.leftward);
+    const Sums toLeftSide = negatedWhere(hn::Not(walks.leftward), walks.startColumn);
+    const Sums toRightSide = negatedWhere(walks.leftward, lastColumn - walks.startColumn);
+    Sums step = hn::Max(whole(0), hn::IfThenElse(leftward, toRightSide, toLeftSide));
+    const Sums last = hn::Min(walks.crossings, hn::IfThenElse(leftward, toLeftSide, toRightSide));
+    Sums y = walks.startY;
+    auto live = hn::FirstN(kSums, count);
+    const auto outside = hn::Or(hn::Or(hn::Min(x0, x1) < left, step > whole(0)), y < whole(0));
+    if (HWY_UNLIKELY(!hn::AllFalse(kSums, hn::And(outside, live)))) {
+      addFromLeft(hn::IfThenElse(leftward, walks.entryTo(last + whole(1)), walks.startY),
+                  hn::IfThenElse(leftward, walks.endY, walks.entryTo(step)), walks.upward, count);
+      // Skips most of the columns above the window. The rest give pieces of no height.
+      const Reals above =
+          real(hn::Max(hn::Neg(y), whole(0))) / (walks.slope * real(kBlockMask + 1.0F) + real(1e-9F));
+      step = hn::Max(step, hn::ConvertTo(kSums, hn::Min(above, real(0x1p20F))) - whole(2));
+      y = hn::Max(walks.entryTo(step), whole(0));
+      live = hn::AndNot(walks.endY < whole(0), live);
     }
-    addPieces(walk);
-  }
 
-  uint32_t slotsUsed() const { return slotsUsed_; }
-
- private:
-  // False if nothing is left to walk.
-  HWY_INLINE bool trimToWindow(Walk& walk) {
-    const int32_t lastColumn = (width_ >> kBlockShift) - 1;
-    const bool rightward = walk.columnStep > 0;
-    const int32_t first = std::max(0, rightward ? -walk.column : walk.column - lastColumn);
-    const int32_t last = std::min(walk.crossings, rightward ? lastColumn - walk.column : walk.column);
-    if (rightward && first > 0) {
-      addFromLeft(walk.y, first > walk.crossings ? walk.endY : walk.exitAfter(first - 1), walk.sign);
-    } else if (!rightward && last < walk.crossings) {
-      addFromLeft(last < 0 ? walk.y : walk.exitAfter(last), walk.endY, walk.sign);
-    }
-
-    int32_t entry = first;
-    for (int32_t beyond = last + 1; entry < beyond;) {
-      const int32_t middle = (entry + beyond) / 2;
-      if (walk.exitAfter(middle) < 0) {
-        entry = middle + 1;
-      } else {
-        beyond = middle;
-      }
-    }
-    if (entry > last) return false;
-    walk.crossings = last;
-    walk.skip(entry);
-    walk.y = std::max(walk.y, 0);
-    return walk.y < height_;
-  }
-
-  HWY_INLINE void addFromLeft(int32_t from, int32_t to, int32_t sign) {
-    to = std::min(to, height_);
-    for (int32_t y = std::max(from, 0); y < to;) {
-      const int32_t next = std::min(to, (y | (kSubpixels - 1)) + 1);
-      cells_.fromLeft[y >> kSubpixelShift] += (next - y) * sign;
-      y = next;
-    }
-  }
-
-  // Level edges add nothing, but walk all the same: the sweep relies on their touching the blocks they cross.
-  HWY_INLINE void addPieces(Walk walk) {
-    alignas(64) static constexpr float kColumnsToExit[2][kBlockPixels] = {
-        {3, 3, 3, 3, 2, 2, 2, 2, 1, 1, 1, 1, 0, 0, 0, 0}, {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3}};
-    alignas(16) static constexpr int32_t kRowTops[4] = {0, kSubpixels, 2 * kSubpixels, 3 * kSubpixels};
-    // Adding this rounds a float to a whole number, which then stands in its low bits.
-    constexpr float kRounder = 0x1.8p23F;
-
+    const Sums columnStep = hn::Or(walks.leftward, whole(1));
+    const Sums sign = hn::Or(walks.upward, whole(1));
+    const Reals drop = walks.slope * real(1.0F * kSubpixels);
+    const Reals dropPerColumn = drop * real(columnStep);
+    const Reals firstPixelBack = drop * real(hn::AndNot(walks.leftward, whole(3)));
     // The formula gives the area ahead of the edge. For one that runs left, the area to its right is the
     // rest.
-    const int32_t leftward = walk.columnStep < 0;
-    const auto aheadFactor = hn::Set(kReals, static_cast<float>(walk.sign * walk.columnStep));
-    const auto heightFactor = hn::Set(kReals, static_cast<float>(walk.sign * leftward));
-    const auto negated = hn::Set(kSums, walk.sign >> 1);
-    const auto drop = hn::Set(kReals, walk.dropPerPixel);
-    const auto halfRun = hn::Set(kReals, 0.5F / (walk.dropPerPixel + 1e-20F));
-    const uint32_t tilesAcross = static_cast<uint32_t>(width_) >> (kSubpixelShift + kTileShift);
+    const Reals aheadFactor = real(negatedWhere(walks.leftward, sign));
+    const Reals halfRun = aheadFactor / (drop + drop + real(1e-20F));
+    const Reals heightFactor = real(hn::And(walks.leftward, sign));
+    const Sums blocksPerTileRow = whole(window.width() / kTileSide * 64);
 
-    do {
-      const int32_t blockTop = walk.y & ~kBlockMask;
-      const int32_t blockBottom = blockTop + kBlockMask + 1;
-      const int32_t leaving = walk.exitAfter(0);
-      const int32_t nextY = std::min(leaving, blockBottom);
+    // Level edges add nothing, but walk all the same: the sweep relies on their touching the blocks they
+    // cross.
+    while (!hn::AllFalse(kSums, live = hn::And(hn::AndNot(step > last, live), y < height))) {
+      const Sums blockTop = hn::AndNot(whole(kBlockMask), y);
+      const Sums blockBottom = blockTop + whole(kBlockMask + 1);
+      const Sums leaving = hn::Max(walks.exitAfter(step), y);
+      const Sums nextY = hn::Min(leaving, blockBottom);
+      const Sums column = walks.startColumn + negatedWhere(walks.leftward, step);
+      const Sums block = hn::ShiftRight<kSubpixelShift + kTileShift>(y) * blocksPerTileRow +
+                         hn::And(hn::ShiftRight<kBlockShift - 3>(y), whole(56)) +
+                         hn::ShiftLeft<3>(hn::AndNot(whole(7), column)) + hn::And(column, whole(7));
 
-      const uint32_t row = static_cast<uint32_t>(walk.y) >> kBlockShift;
-      const auto column = static_cast<uint32_t>(walk.column);
-      const uint32_t slot = touch(row / 8 * tilesAcross + column / 8, row % 8 * 8 + column % 8);
+      const size_t at = lanesUsed_;
+      hn::Store(block, kSums, block_ + at);
+      hn::Store(real(y - blockTop), kReals, from_ + at);
+      hn::Store(real(nextY - blockTop), kReals, to_ + at);
+      hn::Store(walks.dropAfter(step) + real(walks.startY - blockTop) - firstPixelBack, kReals,
+                firstExit_ + at);
+      hn::Store(dropPerColumn, kReals, dropPerColumn_ + at);
+      hn::Store(drop, kReals, drop_ + at);
+      hn::Store(halfRun, kReals, halfRun_ + at);
+      hn::Store(aheadFactor, kReals, aheadFactor_ + at);
+      hn::Store(heightFactor, kReals, heightFactor_ + at);
+      hn::Store(real(sign), kReals, sign_ + at);
+      list(live);
+      lanesUsed_ = at + kWidth;
+      if (lanesUsed_ == kLanesHeld) addPieces();
 
-      const auto from = hn::Set(kSums, walk.y - blockTop);
-      const auto to = hn::Set(kSums, nextY - blockTop);
-      const auto exit = hn::Set(kReals, static_cast<float>(walk.exit - (int64_t{blockTop} << kExitShift))) *
-                        hn::Set(kReals, 1.0F / (1 << kExitShift));
+      y = nextY;
+      step = step + whole(1) + hn::VecFromMask(kSums, leaving > blockBottom);
+    }
+  }
+
+  HWY_NOINLINE void addPieces() {
+    alignas(64) static constexpr float kColumns[] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
+    alignas(16) static constexpr float kRowBorders[][4] = {
+        {0, kSubpixels, 2 * kSubpixels, 3 * kSubpixels},
+        {kSubpixels, 2 * kSubpixels, 3 * kSubpixels, 4 * kSubpixels}};
+    // Adding this rounds a float to a whole number, which then stands in its low bits.
+    const Reals rounder = real(0x1.8p23F);
+    const Sums bias = hn::BitCast(kSums, rounder);
+    CoverageGrid::Cells& cells = cells_;
+    uint32_t slotsUsed = state_.slotsUsed;
+
+    for (const int32_t piece : std::span(pieces_, pieceCount_)) {
+      // Slots are handed out in order of first touch, so a shape's cells stay together in the cache.
+      const auto block = static_cast<uint32_t>(block_[piece]);
+      const uint32_t fresh = cells.slots[block] == 0;
+      slotsUsed += fresh;
+      const uint32_t slot = cells.slots[block] |= slotsUsed & -fresh;
+      cells.touched[block / 64] |= Blocks{1} << (block % 64);
+
+      const Reals from = real(from_[piece]);
+      const Reals to = real(to_[piece]);
+      const Reals firstExit = real(firstExit_[piece]);
+      const Reals dropPerColumn = real(dropPerColumn_[piece]);
+      const Reals drop = real(drop_[piece]);
+      const Reals halfRun = real(halfRun_[piece]);
+      const Reals aheadFactor = real(aheadFactor_[piece]);
+      const Reals heightFactor = real(heightFactor_[piece]);
+      const Reals sign = real(sign_[piece]);
       for (int i = 0; i < kBlockPixels; i += kWidth) {
-        const auto rowTop = hn::LoadDup128(kSums, kRowTops + i % 4);
-        const auto topSum = hn::Max(rowTop, from);
-        const auto bottomSum = hn::Max(topSum, hn::Min(rowTop + hn::Set(kSums, kSubpixels), to));
-        const auto top = hn::ConvertTo(kReals, topSum);
-        const auto bottom = hn::ConvertTo(kReals, bottomSum);
+        const Reals top = hn::Max(hn::LoadDup128(kReals, kRowBorders[0] + i % 4), from);
+        const Reals bottom = hn::Max(top, hn::Min(hn::LoadDup128(kReals, kRowBorders[1] + i % 4), to));
 
         // The heights at which the line enters and leaves each pixel's column. Above the first the whole
         // width of the pixel is ahead of it, and between them a trapezium.
-        const auto leaves = exit - hn::Load(kReals, kColumnsToExit[leftward] + i) * drop;
-        const auto in = hn::Min(hn::Max(leaves - drop, top), bottom);
-        const auto out = hn::Min(hn::Max(leaves, top), bottom);
-        const auto ahead = (in - top) + (out - in) * halfRun * ((leaves - in) + (leaves - out));
-        const auto rounded =
-            ahead * aheadFactor + ((bottom - top) * heightFactor + hn::Set(kReals, kRounder));
-        int32_t* const areas = cells_.areas[slot] + i;
-        const auto before = hn::Load(kSums, areas) - hn::Set(kSums, std::bit_cast<int32_t>(kRounder));
-        hn::Store(before + hn::BitCast(kSums, rounded), kSums, areas);
+        const Reals exit = firstExit + hn::Load(kReals, kColumns + i) * dropPerColumn;
+        const Reals in = hn::Min(hn::Max(exit - drop, top), bottom);
+        const Reals out = hn::Min(hn::Max(exit, top), bottom);
+        const Reals rectangle = (in - top) * aheadFactor + (bottom - top) * heightFactor;
+        const Reals rounded = rectangle + (out - in) * halfRun * ((exit - in) + (exit - out)) + rounder;
+        int32_t* const areas = cells.areas[slot] + i;
+        hn::Store(hn::Load(kSums, areas) - bias + hn::BitCast(kSums, rounded), kSums, areas);
 
         if (i < 4) {
-          int32_t* const carries = cells_.carries[slot] + i;
-          const auto height = hn::Xor(bottomSum - topSum, negated) - negated;
+          int32_t* const carries = cells.carries[slot] + i;
+          const Sums height = hn::BitCast(kSums, (bottom - top) * sign + rounder) - bias;
           hn::Store(hn::Load(kRows, carries) + firstColumn(height), kRows, carries);
         }
       }
-
-      const int32_t sideways = -static_cast<int32_t>(leaving <= blockBottom);
-      walk.y = nextY;
-      walk.column += walk.columnStep & sideways;
-      walk.exit += walk.exitStep & sideways;
-      walk.crossings += sideways;
-    } while (walk.crossings >= 0 && walk.y < height_);
+    }
+    state_.slotsUsed = slotsUsed;
+    pieceCount_ = lanesUsed_ = 0;
   }
 
-  template <typename Sums>
-  static HWY_INLINE hn::Vec<decltype(kRows)> firstColumn(Sums sums) {
-    if constexpr (std::is_same_v<Sums, hn::Vec<decltype(kRows)>>) {
+ private:
+  static constexpr size_t kLanesHeld = 192;
+
+  // Highway's CompressStore would do, but some versions copy its whole table at every call.
+  HWY_INLINE void list(hn::Mask<decltype(kSums)> live) {
+    alignas(16) static constexpr int32_t kSetBits[16][4] = {
+        {},  {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    uint8_t bytes[8] = {};
+    hn::StoreMaskBits(kSums, live, bytes);
+    size_t count = pieceCount_;
+    for (int i = 0; i < kWidth; i += 4) {
+      const unsigned bits = bytes[i / 8] >> (i % 8) & 15;
+      const auto first = hn::Set(kRows, static_cast<int32_t>(lanesUsed_) + i);
+      hn::StoreU(first + hn::Load(kRows, kSetBits[bits]), kRows, pieces_ + count);
+      count += static_cast<size_t>(std::popcount(bits));
+    }
+    pieceCount_ = count;
+  }
+
+  HWY_NOINLINE void addFromLeft(Sums from, Sums to, Sums upward, size_t count) {
+    alignas(64) int32_t lanes[3][kWidth];
+    hn::Store(hn::Max(from, whole(0)), kSums, lanes[0]);
+    hn::Store(hn::Min(to, whole(state_.window.height() * kSubpixels)), kSums, lanes[1]);
+    hn::Store(hn::Or(upward, whole(1)), kSums, lanes[2]);
+    for (size_t lane = 0; lane < count; ++lane) {
+      for (int32_t y = lanes[0][lane]; y < lanes[1][lane];) {
+        const int32_t next = std::min(lanes[1][lane], (y | (kSubpixels - 1)) + 1);
+        cells_.fromLeft[y >> kSubpixelShift] += (next - y) * lanes[2][lane];
+        y = next;
+      }
+    }
+  }
+
+  template <typename Vector>
+  static HWY_INLINE hn::Vec<decltype(kRows)> firstColumn(Vector sums) {
+    if constexpr (std::is_same_v<Vector, hn::Vec<decltype(kRows)>>) {
       return sums;
     } else {
       return firstColumn(hn::LowerHalf(sums));
     }
   }
 
-  // Slots are handed out in order of first touch, so a shape's cells stay together in the cache.
-  HWY_INLINE uint32_t touch(uint32_t tile, uint32_t block) {
-    uint32_t& slot = cells_.slots[size_t{tile} * 64 + block];
-    const uint32_t fresh = slot == 0;
-    slotsUsed_ += fresh;
-    const uint32_t taken = slot | (slotsUsed_ & -fresh);
-    slot = taken;
-    cells_.touched[tile] |= Blocks{1} << block;
-    return taken;
-  }
-
+  // Pieces by lane. Heights are from the top of the piece's block.
+  alignas(64) int32_t block_[kLanesHeld];
+  alignas(64) float from_[kLanesHeld];
+  alignas(64) float to_[kLanesHeld];
+  alignas(64) float firstExit_[kLanesHeld];  // from the block's leftmost column of pixels
+  alignas(64) float dropPerColumn_[kLanesHeld];
+  alignas(64) float drop_[kLanesHeld];
+  alignas(64) float halfRun_[kLanesHeld];
+  alignas(64) float aheadFactor_[kLanesHeld];
+  alignas(64) float heightFactor_[kLanesHeld];
+  alignas(64) float sign_[kLanesHeld];
+  alignas(64) int32_t pieces_[kLanesHeld];  // the lanes that hold one
+  size_t pieceCount_ = 0;
+  size_t lanesUsed_ = 0;
+  CoverageGrid::State& state_;
   CoverageGrid::Cells& cells_;
-  int32_t left_, top_, width_, height_;
-  uint32_t slotsUsed_;
 };
 
 }  // namespace karat::HWY_NAMESPACE::coverage
@@ -236,8 +275,13 @@ namespace karat::HWY_NAMESPACE {
 
 inline void accumulateEdges(CoverageGrid::State& state, std::span<const Edge> edges) {
   coverage::Accumulator accumulator(state);
-  for (const Edge& edge : edges) accumulator.add(edge);
-  state.slotsUsed = accumulator.slotsUsed();
+  Edge tail[coverage::kWidth] = {};
+  for (size_t i = 0; i < edges.size(); i += coverage::kWidth) {
+    const size_t count = std::min<size_t>(coverage::kWidth, edges.size() - i);
+    if (count < coverage::kWidth) std::copy_n(&edges[i], count, tail);
+    accumulator.cut(count < coverage::kWidth ? tail : &edges[i], count);
+  }
+  accumulator.addPieces();
 }
 
 }  // namespace karat::HWY_NAMESPACE

@@ -20,6 +20,8 @@ inline constexpr int kSubpixelShift = 12;
 inline constexpr int32_t kSubpixels = 1 << kSubpixelShift;
 // An edge's ends are at most this many pixels from the origin.
 inline constexpr double kEdgeReach = 65'536;
+// Floats place a slanted edge well enough if it runs at most this many pixels each way.
+inline constexpr double kLongestEdge = 4096;
 
 struct Edge {
   int32_t x0, y0, x1, y1;

@@ -76,7 +76,7 @@ struct Cubic {
 // A curve that needs more even steps than this is halved instead, so that each half can be culled, or take
 // fewer. Where it is halved depends on the curve alone, which is why a clip never changes what it lets
 // through.
-inline constexpr int kMostSteps = 32;
+inline constexpr int kMostSteps = 20;
 
 // How many even steps keep within `tolerance`; kMostSteps + 1 stands for any more.
 inline int stepsFor(double bend, double tolerance) {

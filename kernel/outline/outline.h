@@ -18,7 +18,11 @@ struct Box {
     low = {std::min(low.x, p.x), std::min(low.y, p.y)};
     high = {std::max(high.x, p.x), std::max(high.y, p.y)};
   }
+  double longerSide() const { return std::max(high.x - low.x, high.y - low.y); }
   Box grown(Point by) const { return {low - by, high + by}; }
+  bool contains(const Box& other) const {
+    return low.x <= other.low.x && low.y <= other.low.y && high.x >= other.high.x && high.y >= other.high.y;
+  }
   bool misses(const Box& other) const {
     return high.x < other.low.x || low.x > other.high.x || high.y < other.low.y || low.y > other.high.y;
   }

@@ -20,6 +20,18 @@ Point withinReach(Point p) {
 // The first pixel whose centre is at or after a coordinate.
 int32_t pixelFrom(int32_t subpixels) { return (subpixels + kSubpixels / 2 - 1) >> kSubpixelShift; }
 
+// From both ends at once, which halves the chain of comparisons.
+Box boundsOf(std::span<const Point> points) {
+  Box front;
+  Box back;
+  for (size_t i = 0; 2 * i < points.size(); ++i) {
+    front.include(points[i]);
+    back.include(points[points.size() - 1 - i]);
+  }
+  return {{std::min(front.low.x, back.low.x), std::min(front.low.y, back.low.y)},
+          {std::max(front.high.x, back.high.x), std::max(front.high.y, back.high.y)}};
+}
+
 class Rasteriser {
  public:
   void draw(const Polylines& loops, FillRule rule, bool hardEdges, const Brush& brush, ShapeSink& sink,
@@ -47,6 +59,7 @@ class Rasteriser {
         const std::span<const Edge> some = rest.first(std::min(rest.size(), kEdgesBetweenChecks));
         if (hardEdges) {
           for (const Edge& edge : some) addStairs(edge, band);
+          flushStairs();
         } else {
           grid_.add(some);
         }
@@ -61,8 +74,7 @@ class Rasteriser {
  private:
   // Returns the tiles of the clip that the loops may cover.
   PixelRect collectEdges(const Polylines& loops, const PixelRect& clip) {
-    Box bounds;
-    for (const Point point : loops.points) bounds.include(point);
+    const Box bounds = boundsOf(loops.points);
     if (clip.empty() || bounds.misses(boxOf(clip))) return {};
     const Point low = withinReach(bounds.low);
     const Point high = withinReach(bounds.high);
@@ -75,12 +87,14 @@ class Rasteriser {
                            (pixels.bottom + kRest) & ~kRest};
 
     edges_.clear();
+    stairs_.clear();
     const Box box = boxOf(window);
-    const bool inside = bounds.low.x >= box.low.x && bounds.low.y >= box.low.y &&
-                        bounds.high.x <= box.high.x && bounds.high.y <= box.high.y;
+    // Most shapes lie so near the window that culling their edges would cost more than it saves.
+    const double excess = bounds.longerSide() - std::min(window.width(), window.height());
+    const bool near = bounds.longerSide() <= kLongestEdge && (excess <= 256 || box.contains(bounds));
     for (size_t i = 0; i < loops.size(); ++i) {
       const std::span<const Point> loop = loops[i];
-      if (inside) {
+      if (near) {
         addLoop(loop);
         continue;
       }
@@ -91,28 +105,27 @@ class Rasteriser {
   }
 
   void addLoop(std::span<const Point> loop) {
-    size_t count = edges_.size();
-    edges_.resize(count + loop.size());
+    const size_t first = edges_.size();
+    edges_.resize(first + loop.size());
+    Edge* edge = &edges_[first];
     int32_t x = toSubpixels(loop.back().x);
     int32_t y = toSubpixels(loop.back().y);
     for (const Point point : loop) {
-      const Edge edge{x, y, toSubpixels(point.x), toSubpixels(point.y)};
-      edges_[count] = edge;
-      count += ((x ^ edge.x1) | (y ^ edge.y1)) != 0;
-      x = edge.x1;
-      y = edge.y1;
+      edge->x0 = x;
+      edge->y0 = y;
+      edge->x1 = x = toSubpixels(point.x);
+      edge->y1 = y = toSubpixels(point.y);
+      ++edge;
     }
-    edges_.resize(count);
   }
 
-  // A line too long for fixed point is halved rather than cut: that keeps its precision where it nears the
+  // A long line is halved rather than cut: that keeps its precision where it nears the
   // canvas, and does not depend on the clip. Of a line to the left of the window only the height matters.
   void addLine(const LineSegment& line, const Box& window) {
     Box box;
     for (const Point point : line.p) box.include(point);
     if (box.high.y < window.low.y || box.low.y > window.high.y || box.low.x > window.high.x) return;
-    if (box.high.x >= window.low.x &&
-        std::max({-box.low.x, -box.low.y, box.high.x, box.high.y}) > kEdgeReach) {
+    if (box.high.x >= window.low.x && box.longerSide() > kLongestEdge) {
       const auto [first, second] = line.halves();
       addLine(first, window);
       addLine(second, window);
@@ -150,7 +163,6 @@ class Rasteriser {
     int32_t row = std::max(pixelFrom(edge.y0), std::min(band.top, endRow));
     int32_t x = pixelFrom(edge.x0);
     int32_t y = row;
-    stairs_.clear();
     const auto stepTo = [&](int32_t toX, int32_t toY) {
       if (toX == x && toY == y) return;
       const Edge step{x * kSubpixels, y * kSubpixels, toX * kSubpixels, toY * kSubpixels};
@@ -171,7 +183,12 @@ class Rasteriser {
     }
     stepTo(x, row);
     stepTo(pixelFrom(edge.x1), row);
+    if (stairs_.size() > kEdgesBetweenChecks) flushStairs();
+  }
+
+  void flushStairs() {
     grid_.add(stairs_);
+    stairs_.clear();
   }
 
   std::vector<Edge> edges_;

@@ -128,7 +128,7 @@ class Stroker {
     }
     Box hull;
     for (const Point point : segment.p) hull.include(point);
-    const double size = std::max(hull.high.x - hull.low.x, hull.high.y - hull.low.y);
+    const double size = hull.longerSide();
     int steps = 1;
     if constexpr (!kLine) steps = stepsFor(segment.bend(), tolerance_);
     // Far from the origin there may be no doubles left between the ends.

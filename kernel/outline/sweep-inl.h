@@ -45,14 +45,14 @@ class RowSweeper {
     return -static_cast<Blocks>((kRule == FillRule::NonZero ? sum : sum & kSubpixels) != 0);
   }
 
-  static HWY_INLINE auto coverageOf(hn::Vec<decltype(kSums)> sum) {
-    const auto whole = hn::Set(kSums, kSubpixels);
+  static HWY_INLINE auto coverageOf(Sums sum) {
+    const Sums one = whole(kSubpixels);
     if constexpr (kRule == FillRule::NonZero) {
-      sum = hn::Min(hn::Abs(sum), whole);
+      sum = hn::Min(hn::Abs(sum), one);
     } else {
-      sum = hn::Abs(hn::And(sum + whole, hn::Set(kSums, 2 * kSubpixels - 1)) - whole);
+      sum = hn::Abs(hn::And(sum + one, whole(2 * kSubpixels - 1)) - one);
     }
-    return hn::ShiftRight<kSubpixelShift>(hn::ShiftLeft<8>(sum) - sum + hn::Set(kSums, kSubpixels / 2));
+    return hn::ShiftRight<kSubpixelShift>(hn::ShiftLeft<8>(sum) - sum + whole(kSubpixels / 2));
   }
 
   HWY_INLINE void sweepTile(int tile, int left, int top) {
