@@ -22,5 +22,6 @@ karat_messages(proto_scene PROTOS scene)
 karat_messages(proto_provenance PROTOS provenance)
 karat_messages(proto_scan PROTOS scan)
 karat_messages(proto_compare PROTOS compare PUBLIC karat_proto_scene)
-karat_messages(proto_service PROTOS service PUBLIC karat_proto_compare karat_proto_scan karat_proto_scene)
-karat_messages(proto_matrix PROTOS matrix PUBLIC karat_proto_compare karat_proto_scan)
+karat_messages(proto_service PROTOS service
+               PUBLIC karat_proto_compare karat_proto_provenance karat_proto_scan karat_proto_scene)
+karat_messages(proto_matrix PROTOS matrix PUBLIC karat_proto_compare karat_proto_provenance karat_proto_scan)

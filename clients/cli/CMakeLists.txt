@@ -12,6 +12,7 @@ add_executable(karat
   init_command.cpp
   main.cpp
   merge_command.cpp
+  missing_glyphs.cpp
   quick_start.cpp
   render_command.cpp
   review_command.cpp
@@ -27,6 +28,7 @@ target_link_libraries(karat PRIVATE
   karat_client
   karat_compare
   karat_grpc
+  karat_import
   karat_matrix
   karat_message
   karat_report

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <set>
 
+#include "clients/cli/missing_glyphs.h"
 #include "clients/cli/terminal.h"
 #include "clients/cli/tolerance_flags.h"
 #include "oracle/matrix/check.h"
@@ -92,6 +94,12 @@ class CheckCommand final : public Command {
     options_.laneOverridesMatrix = shared.laneGiven;
     const FinishedRun finished = checkWithProgress(shared);
     appendNornirRows(finished.result);
+    std::set<std::string_view> warnedOf;
+    for (const v1::CaseResult& one : finished.result.cases()) {
+      if (one.provenance().missing_glyphs_size() > 0 && warnedOf.insert(one.base_name()).second) {
+        warnOfMissingGlyphs(one.base_name(), one.provenance());
+      }
+    }
     return conclude(finished, shared);
   }
 

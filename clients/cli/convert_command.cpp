@@ -1,7 +1,8 @@
 #include "clients/cli/convert_command.h"
 
-#include "kernel/base/file.h"
+#include "clients/cli/missing_glyphs.h"
 #include "kernel/base/printable.h"
+#include "kernel/import/import.h"
 #include "kernel/message/write.h"
 
 namespace karat::cli {
@@ -10,15 +11,18 @@ namespace {
 class ConvertCommand final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.option("IN", "", input_, "A scene, as .json or binary .pb").required();
+    arguments.option("IN", "", input_, "A scene, as .json or binary .pb, or a PNG, JPEG or WebP picture")
+        .required();
     arguments.option("-o,--output", "OUT", output_, "The scene to write, as .json or binary .pb").required();
   }
 
   ExitCode run(const SharedOptions& shared) override {
     v1::ConvertRequest request;
     request.set_name(printable(input_.string()));
-    request.set_content(readFile(input_));
-    writeMessageFile(output_, shared.connect()->convert(std::move(request)).scene());
+    *request.mutable_scene() = importSceneFile(input_);
+    const v1::ConvertReply reply = shared.connect()->convert(std::move(request));
+    writeMessageFile(output_, reply.scene());
+    warnOfMissingGlyphs(input_.string(), reply.provenance());
     return ExitCode::Success;
   }
 

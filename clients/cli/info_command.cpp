@@ -24,6 +24,8 @@ void printInfo(const v1::InfoReply& info) {
             limits.instances(), limits.glow_strokes());
   printLine("           {} pixels in an image, {} MiB in a request", limits.image_pixels(),
             limits.request_bytes() >> 20);
+  printLine("           {} pixels in a scene's image, {} MiB of cached assets", limits.asset_pixels(),
+            limits.asset_cache_bytes() >> 20);
   for (const auto& [name, version] : std::map(info.libraries().begin(), info.libraries().end())) {
     printLine("{:<10} {}", name, version);
   }

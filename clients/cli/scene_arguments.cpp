@@ -20,7 +20,8 @@ void setScale(const std::string& text, v1::View& view) {
 }  // namespace
 
 void SceneArguments::declare(Arguments& arguments) {
-  arguments.option("SCENE", "", path_, "A scene, as .json or binary .pb").required();
+  arguments.option("SCENE", "", path_, "A scene, as .json or binary .pb, or a PNG, JPEG or WebP picture")
+      .required();
   arguments.custom(
       "--size", "WxH", [this](const std::string& text) { setFitBox(text, view_); },
       "Draw the scene to fit this box, at its own aspect ratio");

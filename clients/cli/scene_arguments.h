@@ -4,7 +4,8 @@
 #include <filesystem>
 
 #include "clients/cli/command.h"
-#include "kernel/message/read.h"
+#include "clients/cli/missing_glyphs.h"
+#include "kernel/import/import.h"
 
 namespace karat::cli {
 
@@ -16,12 +17,14 @@ class SceneArguments {
   // a field; this adds the file.
   template <typename Request, typename Send>
   auto submit(Request request, const SharedOptions& shared, Send send) const {
-    readMessageFile(path_, *request.mutable_scene());
+    *request.mutable_scene() = importSceneFile(path_);
     *request.mutable_view() = view_;
     request.set_lane(shared.lane);
     const std::unique_ptr<Client> client = shared.connect();
     try {
-      return std::invoke(send, *client, std::move(request));
+      auto answer = std::invoke(send, *client, std::move(request));
+      warnOfMissingGlyphs(path_.string(), provenanceOf(answer));
+      return answer;
     } catch (const Error& error) {
       if (error.code() != ErrorCode::BadInput && error.code() != ErrorCode::OverLimit) throw;
       throw error.within(path_.string());
@@ -29,6 +32,9 @@ class SceneArguments {
   }
 
  private:
+  static const v1::Provenance& provenanceOf(const Rendered& rendered) { return rendered.reply.provenance(); }
+  static const v1::Provenance& provenanceOf(const v1::BenchReply& reply) { return reply.provenance(); }
+
   std::filesystem::path path_;
   v1::View view_;
 };

@@ -13,6 +13,11 @@ class ServeCommand final : public Command {
   void declare(Arguments& arguments) override {
     arguments.option("--listen", "HOST:PORT", options_.listen,
                      fmt::format("Default {}; port 0 takes a free one", options_.listen));
+    arguments.custom(
+        "--asset-cache", "MIB",
+        [this](const std::string& text) { engine_.assetCacheBytes = size_t{parsed<uint32_t>(text)} << 20; },
+        fmt::format("Memory for the fonts and images that clients send; default {}",
+                    engine_.assetCacheBytes.value_or(0) >> 20));
   }
 
   ExitCode run(const SharedOptions& shared) override {
@@ -23,7 +28,8 @@ class ServeCommand final : public Command {
     sigaddset(&stopSignals, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stopSignals, nullptr);
 
-    Engine engine({.lane = shared.lane});
+    engine_.lane = shared.lane;
+    Engine engine(engine_);
     engine.warmUp();
     options_.threads = static_cast<int>(shared.threads);
     const Server server(engine, options_);
@@ -41,6 +47,7 @@ class ServeCommand final : public Command {
   }
 
  private:
+  EngineOptions engine_;
   ServerOptions options_;
 };
 

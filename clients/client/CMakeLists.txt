@@ -1,4 +1,4 @@
 karat_library(client
-  SOURCES connection.cpp local_client.cpp remote_batch.cpp remote_client.cpp
+  SOURCES asset_offer.cpp connection.cpp local_client.cpp open_offers.cpp remote_batch.cpp remote_client.cpp
   PUBLIC karat_engine
-  PRIVATE karat_grpc)
+  PRIVATE karat_asset karat_grpc)

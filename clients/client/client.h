@@ -38,7 +38,7 @@ class Client {
   virtual v1::CompareReply compare(const ImageSource& expected, const ImageSource& actual,
                                    const v1::CompareOptions& options, bool diff) = 0;
   virtual v1::ConvertReply convert(v1::ConvertRequest request) = 0;
-  virtual v1::BenchReply bench(const v1::BenchRequest& request) = 0;
+  virtual v1::BenchReply bench(v1::BenchRequest request) = 0;
   virtual v1::InfoReply info() = 0;
 };
 
@@ -50,7 +50,7 @@ struct RemoteOptions {
   std::string token;   // sent as a bearer token, unless empty
 };
 
-// Connects on first use.
+// Connects on first use. Large assets go as hashes first, and again as bytes if the server lacks them.
 std::unique_ptr<Client> makeRemoteClient(const RemoteOptions& options);
 
 }  // namespace karat

@@ -30,7 +30,7 @@ class LocalClient final : public Client {
     return engine_.convert(std::move(request));
   }
 
-  v1::BenchReply bench(const v1::BenchRequest& request) override { return engine_.bench(request); }
+  v1::BenchReply bench(v1::BenchRequest request) override { return engine_.bench(request); }
 
   v1::InfoReply info() override { return engine_.info(); }
 
@@ -49,6 +49,7 @@ class LocalClient final : public Client {
 }  // namespace
 
 std::unique_ptr<Client> makeLocalClient(EngineOptions options) {
+  options.assetCacheBytes.reset();
   return std::make_unique<LocalClient>(std::move(options));
 }
 

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "clients/client/open_offers.h"
 #include "kernel/base/parallel.h"
 #include "kernel/scene/lower.h"
 
@@ -116,10 +117,7 @@ class BatchCall {
   bool ended_ = false;
 };
 
-}  // namespace
-
-Rendered renderRemotely(Connection& connection, v1::RenderRequest request) {
-  const v1::BatchRequest message = sendableRequest(0, std::move(request));
+Rendered renderOnce(Connection& connection, const v1::BatchRequest& message) {
   BatchCall call(connection, 1);
   call.send(message);
   call.endSending();
@@ -131,12 +129,20 @@ Rendered renderRemotely(Connection& connection, v1::RenderRequest request) {
   return std::get<Rendered>(std::move(outcome));
 }
 
+}  // namespace
+
+Rendered renderRemotely(Connection& connection, v1::RenderRequest request) {
+  v1::BatchRequest message = sendableRequest(0, std::move(request));
+  return offeringAssets(*message.mutable_request(), [&] { return renderOnce(connection, message); });
+}
+
 void renderBatchRemotely(Connection& connection, const FrameBatch& batch) {
   if (batch.count == 0) return;
   BatchCall call(connection, batch.count);
   const size_t pairs = std::min<size_t>(batch.count, threadCount());
   std::atomic<size_t> nextIndex = 0;
   std::atomic<size_t> senders = pairs;
+  OpenOffers offers;
 
   const auto sendAll = [&] {
     for (size_t index = nextIndex++; index < batch.count; index = nextIndex++) {
@@ -147,13 +153,22 @@ void renderBatchRemotely(Connection& connection, const FrameBatch& batch) {
         batch.done(index, error);
         continue;
       }
-      if (!call.send(request)) return;
+      if (!call.send(*offers.open(std::move(request)))) return;
     }
-    if (--senders == 0) call.endSending();
+    if (--senders == 0) offers.endOpening();
+  };
+  // A receiver must not do this: the server stops reading while its replies wait.
+  const auto resendAll = [&] {
+    while (const OpenOffers::Request request = offers.nextToResend()) call.send(*request);
+    call.endSending();
   };
   const auto receiveAll = [&] {
-    while (std::optional<Answer> answer = call.receive())
-      batch.done(answer->index, std::move(answer->outcome));
+    while (std::optional<Answer> answer = call.receive()) {
+      if (offers.settle(answer->index, std::get_if<Error>(&answer->outcome))) {
+        batch.done(answer->index, std::move(answer->outcome));
+      }
+    }
+    offers.abandon();
   };
 
   // These threads block on the network, so they are not the pool's own. Their parallel loops share one.
@@ -166,6 +181,7 @@ void renderBatchRemotely(Connection& connection, const FrameBatch& batch) {
     } catch (...) {
       std::call_once(failed, [&] { firstFailure = std::current_exception(); });
       call.cancel();
+      offers.abandon();
     }
   };
   std::vector<std::jthread> threads;
@@ -173,9 +189,11 @@ void renderBatchRemotely(Connection& connection, const FrameBatch& batch) {
     threads.emplace_back(guarded, sendAll);
     threads.emplace_back(guarded, receiveAll);
   }
+  threads.emplace_back(guarded, resendAll);
   threads.clear();
   if (firstFailure) std::rethrow_exception(firstFailure);
   call.finish();
+  if (!offers.allSettled()) throw connection.errorOf({grpc::INTERNAL, "it ended the stream too soon"});
 }
 
 }  // namespace karat

@@ -1,4 +1,5 @@
 // The Client that calls a server.
+#include "clients/client/asset_offer.h"
 #include "clients/client/connection.h"
 #include "clients/client/remote_batch.h"
 #include "kernel/base/file.h"
@@ -60,7 +61,9 @@ class RemoteClient final : public Client {
 
   v1::ConvertReply convert(v1::ConvertRequest request) override { return call(&Stub::Convert, request); }
 
-  v1::BenchReply bench(const v1::BenchRequest& request) override { return call(&Stub::Bench, request); }
+  v1::BenchReply bench(v1::BenchRequest request) override {
+    return offeringAssets(request, [&] { return call(&Stub::Bench, request); });
+  }
 
   v1::InfoReply info() override { return call(&Stub::Info, v1::InfoRequest()); }
 

@@ -58,8 +58,7 @@ DecodedImage decodeAssetImage(std::string_view bytes, int halvings) {
 }
 
 int harmlessHalvings(ImageSize image, ImageSize wanted) {
-  // A JPEG halves by plain averaging, which lets fine detail fold back as moire. With four pixels left for
-  // each one wanted, the final filter removes nearly all of it.
+  // With four pixels left for each one wanted, the final filter removes nearly all that halving did wrong.
   constexpr uint64_t kMargin = 4;
   int halvings = 0;
   for (ImageSize next = image.halved(1);

@@ -20,6 +20,10 @@ namespace {
 
 // Each scan of a progressive file passes over the whole picture, and encoders write about ten.
 constexpr int kMostJpegScans = 100;
+// Decoding at a fraction averages pixels, which leaves a faint moire where single pixels alternate.
+// Screenshots and charts have such patterns, and are small enough to decode whole. A lens does not resolve
+// them.
+constexpr uint64_t kLargestJpegDecodedWhole = 9'000'000;
 
 // libjpeg's handlers must not return. The exception unwinds through its frames, which own nothing.
 [[noreturn]] void failWithJpegMessage(j_common_ptr jpeg) {
@@ -98,7 +102,8 @@ class JpegAssetDecoder : public AssetDecoder {
     if (!cmyk) jpeg_.out_color_space = JCS_EXT_RGBA;
     jpeg_.dct_method = JDCT_ISLOW;
     jpeg_.scale_num = 1;
-    jpeg_.scale_denom = 1U << std::min(halvings, 3);
+    const bool large = uint64_t{size.width} * size.height > kLargestJpegDecodedWhole;
+    jpeg_.scale_denom = large ? 1U << std::min(halvings, 3) : 1;
     jpeg_start_decompress(&jpeg_);
 
     Frame frame = Frame::allocate(jpeg_.output_width, jpeg_.output_height);

@@ -45,7 +45,7 @@ class SceneAssets {
 
   // Upright by its EXIF orientation, from the header alone.
   ImageSize imageSize(std::string_view field, std::string_view name);
-  // Straight sRGB RGBA8, upright. Each halving rounds the sides up, and makes a JPEG cheaper to decode.
+  // Straight sRGB RGBA8, upright. Each halving rounds the sides up, and makes a large JPEG cheaper to decode.
   std::shared_ptr<const Frame> image(std::string_view field, std::string_view name, int halvings = 0);
   // The same for a picture inside a font. It is known by its address, so the bytes must outlive this object.
   std::shared_ptr<const Frame> embeddedImage(std::string_view bytes);

@@ -43,6 +43,7 @@ void readMessageFile(const std::filesystem::path& path, google::protobuf::Messag
 v1::Scene loadScene(const std::filesystem::path& path) {
   v1::Scene scene;
   readMessageFile(path, scene);
+  readAssetFiles(scene, path);
   return scene;
 }
 

@@ -36,6 +36,10 @@ bool isMessageFile(const std::filesystem::path& path);
 // JSON or binary, by the extension; a path without one is JSON. Errors start with the path.
 void readMessage(const std::filesystem::path& name, std::string bytes, google::protobuf::Message& message);
 void readMessageFile(const std::filesystem::path& path, google::protobuf::Message& message);
+
+// Puts the data in place of each asset's file name, which is relative to the file that the scene stands in.
+void readAssetFiles(v1::Scene& scene, const std::filesystem::path& sceneFile);
+// With its assets' files read.
 v1::Scene loadScene(const std::filesystem::path& path);
 
 }  // namespace karat

@@ -211,7 +211,7 @@ class JsonReader {
       } else if (!numeric) {
         entries.SetString(&entry, &keyField, std::string(key));
       }
-      if (!keys.insert(entry.SerializeAsString()).second) refuse(keyStart, "given twice");
+      if (!keys.insert(entry.SerializePartialAsString()).second) refuse(keyStart, "given twice");
       readValue(member, entry, entries, *field.message_type()->map_value());
     });
   }

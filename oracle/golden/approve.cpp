@@ -227,7 +227,8 @@ class Approval {
     if (first.blank() && !options_.allowBlank) refuseEntry("the picture is blank; --allow-blank approves it");
 
     proposal.staged = staging_ / std::to_string(index);
-    writeFile(proposal.staged, GoldenLabel{run_.owner(), first.pixel_revision()}.stampedOn(picture));
+    writeFile(proposal.staged,
+              GoldenLabel{run_.owner(), first.pixel_revision(), first.provenance()}.stampedOn(picture));
     if (isPresent(root_ / proposal.entry.path())) flushToDisk(proposal.staged);
     return Entry::WRITTEN;
   }

@@ -8,6 +8,7 @@
 #include "kernel/base/file.h"
 #include "kernel/image/encode.h"
 #include "kernel/image/image.h"
+#include "kernel/message/read.h"
 #include "kernel/message/write.h"
 #include "oracle/golden/output_folder.h"
 #include "oracle/golden/paths.h"
@@ -20,6 +21,18 @@ namespace fs = std::filesystem;
 constexpr std::string_view kVariantsFolder = "_variants";
 constexpr const char* kOwnerKeyword = "karat:owner";
 constexpr const char* kRevisionKeyword = "karat:pixel-revision";
+constexpr const char* kProvenanceKeyword = "karat:provenance";
+
+// It only explains failures, so a record that cannot be read, such as a later release's, counts as none.
+v1::Provenance storedProvenance(const std::string& json) {
+  v1::Provenance provenance;
+  try {
+    if (!json.empty()) readJson(json, provenance);
+  } catch (const Error&) {
+    provenance.Clear();
+  }
+  return provenance;
+}
 
 void listGoldens(const fs::path& root, const std::string& prefix, std::vector<GoldenFolder::Entry>& entries) {
   const fs::path top = root / prefix;
@@ -54,6 +67,7 @@ void requireVariantKey(const std::string& variant) {
 std::string GoldenLabel::stampedOn(std::string_view png) const {
   ImageText text{{kOwnerKeyword, owner}};
   if (pixelRevision != 0) text[kRevisionKeyword] = std::to_string(pixelRevision);
+  if (provenance.ByteSizeLong() != 0) text[kProvenanceKeyword] = toJson(provenance, ZeroValues::Omit);
   return withPngText(png, text);
 }
 
@@ -63,6 +77,7 @@ GoldenContent inspect(const Golden& golden, WithDigest withDigest) {
   GoldenContent content{{info.text[kOwnerKeyword]}};
   const std::string& revision = info.text[kRevisionKeyword];
   std::from_chars(revision.data(), revision.data() + revision.size(), content.label.pixelRevision);
+  content.label.provenance = storedProvenance(info.text[kProvenanceKeyword]);
   const bool likeAFrame = info.format == PixelFormat::Rgba8 && info.profile.isSrgb() && !info.premultiplied &&
                           info.placement.empty();
   if (withDigest == WithDigest::Yes && likeAFrame) content.digest = digestImage(*reader);

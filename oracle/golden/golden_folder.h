@@ -16,10 +16,11 @@ namespace karat {
 void requireCaseName(const std::string& name);
 void requireVariantKey(const std::string& variant);
 
-// What approval writes into a golden's text chunks. A golden that was placed by hand has neither.
+// What approval writes into a golden's text chunks. A golden that was placed by hand has none of it.
 struct GoldenLabel {
   std::string owner;
   uint32_t pixelRevision = 0;
+  v1::Provenance provenance;
 
   std::string stampedOn(std::string_view png) const;
 };

@@ -37,7 +37,13 @@ void accuse(v1::Blame& blame, const v1::Scene& scene, const Command& command) {
 }  // namespace
 
 void assignBlame(const v1::Scene& scene, const v1::View& view, v1::CaseResult& result) {
-  DrawList list = lower(scene, view);
+  DrawList list;
+  try {
+    list = lower(scene, view);
+  } catch (const Error&) {
+    // A server drew it with an asset or a font that this machine lacks. The verdict stands without blame.
+    return;
+  }
   Pass& pass = list.passes.back();
   const Target target = list.targets[pass.target];
   pass.background = 0;
@@ -66,7 +72,7 @@ void assignBlame(const v1::Scene& scene, const v1::View& view, v1::CaseResult& r
           redrawn < kMostPixelsRedrawn) {
         pass.shapes = command.shapes;
         alone = CpuLane().draw(list);
-        redrawn += uint64_t{target.width} * target.height;
+        for (const Target& drawn : list.targets) redrawn += uint64_t{drawn.width} * drawn.height;
       }
       if (alone.pixels.empty() || hasInkIn(alone, regions[i]))
         accuse(*result.mutable_blame(i), scene, command);

@@ -92,6 +92,7 @@ class Planner {
   }
 
   void add(v1::Case entry, const v1::Axes& sharedAxes) {
+    if (entry.has_inline_scene()) readAssetFiles(*entry.mutable_inline_scene(), matrixFile_);
     const auto rules = std::make_shared<const v1::Case>(std::move(entry));
     const std::vector<PlannedCase> combinations = combineAxes(overlaidAxes(sharedAxes, rules->axes()));
     if (rules->has_inline_scene())

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "kernel/asset/scene_assets.h"
 #include "kernel/cpu/cpu_lane.h"
 #include "kernel/draw/digest.h"
 #include "kernel/scene/colour.h"
@@ -34,6 +35,26 @@ Frame painted(const FrameView& like, const Paint& paint) {
     for (uint32_t x = 0; x < like.width; ++x) std::memcpy(frame.row(y) + 4 * x, paint(x, y).data(), 4);
   }
   return frame;
+}
+
+struct ItemPlace {
+  v1::Item* item;
+  std::shared_ptr<const std::string> list;  // the path of the layer or group
+  int index;
+};
+
+// It goes inside groups, since dropping one that holds the whole scene would only be a blank frame again.
+void listItems(google::protobuf::RepeatedPtrField<v1::Item>& items, std::string path,
+               std::vector<ItemPlace>& places) {
+  const auto list = std::make_shared<const std::string>(std::move(path));
+  for (int index = 0; index < items.size(); ++index) {
+    if (items[index].has_group()) {
+      listItems(*items[index].mutable_group()->mutable_items(),
+                fmt::format("{}.items[{}].group", *list, index), places);
+    } else {
+      places.push_back({&items[index], list, index});
+    }
+  }
 }
 
 class Prover {
@@ -93,18 +114,22 @@ class Prover {
 
   // Each item in turn or, of many, an even sample.
   void dropItems() {
-    std::vector<std::pair<int, int>> items;
-    for (int layer = 0; layer < subject_.scene->layers_size(); ++layer) {
-      for (int item = 0; item < subject_.scene->layers(layer).items_size(); ++item)
-        items.emplace_back(layer, item);
+    v1::Scene scene = *subject_.scene;
+    SceneAssets assets(scene);
+    std::vector<ItemPlace> places;
+    for (int layer = 0; layer < scene.layers_size(); ++layer) {
+      listItems(*scene.mutable_layers(layer)->mutable_items(), fmt::format("layers[{}]", layer), places);
     }
-    const size_t count = std::min(items.size(), kMostItemsDropped);
+    const size_t count = std::min(places.size(), kMostItemsDropped);
     for (size_t i = 0; i < count; ++i) {
-      const auto [layer, item] = items[i * items.size() / count];
-      v1::Scene scene = *subject_.scene;
-      scene.mutable_layers(layer)->mutable_items()->DeleteSubrange(item, 1);
-      inject(Fault::DROPPED_ITEM, fmt::format("layers[{}].items[{}] dropped", layer, item),
-             CpuLane().draw(lower(scene, subject_.planned.view)));
+      const auto& [item, list, index] = places[i * places.size() / count];
+      // An empty group takes its place for a moment.
+      v1::Item dropped;
+      dropped.mutable_group();
+      dropped.Swap(item);
+      inject(Fault::DROPPED_ITEM, fmt::format("{}.items[{}] dropped", *list, index),
+             CpuLane().draw(lower(scene, subject_.planned.view, assets)));
+      dropped.Swap(item);
     }
   }
 

@@ -191,6 +191,7 @@ class Runner {
     job.result.set_height(reply.height());
     job.result.set_digest(reply.digest());
     job.result.set_pixel_revision(reply.pixel_revision());
+    if (reply.provenance().ByteSizeLong() != 0) *job.result.mutable_provenance() = reply.provenance();
     job.result.set_lane_outcome(laneOutcomeOf(reply));
 
     Subject& subject = *job.subject;

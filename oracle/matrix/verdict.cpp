@@ -6,6 +6,7 @@
 #include "kernel/image/encode.h"
 #include "oracle/compare/compare.h"
 #include "oracle/matrix/blame.h"
+#include "oracle/matrix/provenance_change.h"
 #include "oracle/scan/scan.h"
 
 namespace karat {
@@ -44,6 +45,11 @@ void compareWithGolden(const Subject& subject, CaseResult& result) {
         fmt::format("The golden is from pixel revision {} and this picture from revision {}, so the cause "
                     "may be Karat's release.",
                     approvedAt, result.pixel_revision()));
+  }
+  if (!subject.scene) return;
+  for (const std::string& sentence :
+       describeProvenanceChange(subject.goldenContent.label.provenance, result.provenance())) {
+    result.add_messages(sentence);
   }
 }
 

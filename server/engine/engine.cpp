@@ -4,11 +4,13 @@
 #include <chrono>
 #include <vector>
 
+#include "kernel/asset/asset_cache.h"
+#include "kernel/asset/scene_assets.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/simd.h"
 #include "kernel/draw/digest.h"
 #include "kernel/image/encode.h"
-#include "kernel/message/read.h"
+#include "kernel/import/import.h"
 #include "kernel/scene/lower.h"
 #include "oracle/compare/compare.h"
 #include "oracle/scan/scan.h"
@@ -28,18 +30,19 @@ struct DrawnScene {
 
 // For RenderRequest and BenchRequest.
 template <typename Request>
-DrawnScene drawScene(Lanes& lanes, const Request& request, const Cancellation& cancellation) {
+DrawnScene drawScene(Lanes& lanes, const Request& request, SceneAssets& assets,
+                     const Cancellation& cancellation) {
   cancellation.throwIfFired();
   if (!request.has_scene()) fail(ErrorCode::BadInput, "scene: the request has none");
   // A scene past the limits is refused here, before any memory or time goes into it.
   estimateCost(request.scene(), request.view());
-  const DrawList list = lower(request.scene(), request.view(), cancellation);
+  const DrawList list = lower(request.scene(), request.view(), assets, cancellation);
   return {lanes.draw(list, request.lane(), cancellation), list.passes.back().background};
 }
 
 // For RenderReply and BenchReply.
 template <typename Reply>
-Reply replyAbout(const DrawnFrame& drawn) {
+Reply replyAbout(const DrawnFrame& drawn, const SceneAssets& assets) {
   Reply reply;
   reply.set_width(drawn.frame.width);
   reply.set_height(drawn.frame.height);
@@ -48,12 +51,15 @@ Reply replyAbout(const DrawnFrame& drawn) {
   reply.set_lane_reason(drawn.reason);
   reply.set_lane_detail(drawn.detail);
   reply.set_pixel_revision(kPixelRevision);
+  *reply.mutable_provenance() = assets.provenance();
   return reply;
 }
 
 }  // namespace
 
-Engine::Engine(EngineOptions options) : lanes_(std::make_unique<Lanes>(std::move(options))) {}
+Engine::Engine(EngineOptions options)
+    : assetCache_(options.assetCacheBytes ? std::make_unique<AssetCache>(*options.assetCacheBytes) : nullptr),
+      lanes_(std::make_unique<Lanes>(std::move(options))) {}
 
 Engine::~Engine() = default;
 
@@ -65,10 +71,11 @@ Rendered Engine::render(const v1::RenderRequest& request, const Cancellation& ca
   } catch (const Error& error) {
     fail(error.code(), "scan.{}", error.what());
   }
-  auto [drawn, background] = drawScene(*lanes_, request, cancellation);
+  SceneAssets assets(request.scene(), assetCache_.get());
+  auto [drawn, background] = drawScene(*lanes_, request, assets, cancellation);
   const FrameView frame = drawn.frame.view();
 
-  Rendered rendered{replyAbout<v1::RenderReply>(drawn)};
+  Rendered rendered{replyAbout<v1::RenderReply>(drawn, assets)};
   if (!request.skip_scan()) {
     *rendered.reply.mutable_scan() = karat::scan(frame, request.scan(), background, cancellation);
   }
@@ -106,9 +113,12 @@ v1::CompareReply Engine::compare(const ImageSource& expected, const ImageSource&
 v1::ConvertReply Engine::convert(v1::ConvertRequest request, const Cancellation& cancellation) {
   const std::string name = request.name().empty() ? "content" : request.name();
   v1::ConvertReply reply;
-  readMessage(name, std::move(*request.mutable_content()), *reply.mutable_scene());
+  *reply.mutable_scene() = request.has_scene() ? std::move(*request.mutable_scene())
+                                               : importScene(name, std::move(*request.mutable_content()));
   try {
-    lower(reply.scene(), {}, cancellation);
+    SceneAssets assets(reply.scene(), assetCache_.get());
+    lower(reply.scene(), {}, assets, cancellation);
+    *reply.mutable_provenance() = assets.provenance();
   } catch (const Error& error) {
     throw error.within(name);
   }
@@ -120,8 +130,9 @@ v1::BenchReply Engine::bench(const v1::BenchRequest& request, const Cancellation
   if (request.runs() > kMostBenchRuns) {
     fail(ErrorCode::OverLimit, "runs: {} is over the limit of {}", request.runs(), kMostBenchRuns);
   }
+  SceneAssets assets(request.scene(), assetCache_.get());
   // The untimed run comes first, so that a bad scene is refused before a device is opened.
-  DrawnFrame last = drawScene(*lanes_, request, cancellation).drawn;
+  DrawnFrame last = drawScene(*lanes_, request, assets, cancellation).drawn;
   lanes_->prepare(request.lane());
 
   std::vector<double> times;
@@ -132,14 +143,15 @@ v1::BenchReply Engine::bench(const v1::BenchRequest& request, const Cancellation
   };
   while (!enough()) {
     last = {};
+    assets.startAfresh();
     const auto start = Cancellation::Clock::now();
-    last = drawScene(*lanes_, request, cancellation).drawn;
+    last = drawScene(*lanes_, request, assets, cancellation).drawn;
     times.push_back(std::chrono::duration<double, std::milli>(Cancellation::Clock::now() - start).count());
     totalMs += times.back();
   }
   std::ranges::sort(times);
 
-  auto reply = replyAbout<v1::BenchReply>(last);
+  auto reply = replyAbout<v1::BenchReply>(last, assets);
   reply.mutable_render_ms()->set_min(times.front());
   reply.mutable_render_ms()->set_median((times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2);
   reply.set_runs(times.size());
@@ -163,6 +175,8 @@ v1::InfoReply Engine::info() {
   limits.set_glow_strokes(kMostGlowStrokes);
   limits.set_image_pixels(kMostImagePixels);
   limits.set_request_bytes(kMostRequestBytes);
+  limits.set_asset_pixels(kMostAssetPixels);
+  limits.set_asset_cache_bytes(assetCache_ ? assetCache_->mostBytes() : 0);
   info.mutable_libraries()->insert({{"gRPC", KARAT_GRPC_VERSION},
                                     {"Highway", KARAT_HIGHWAY_VERSION},
                                     {"oneTBB", KARAT_TBB_VERSION},

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "karat/v1/service.pb.h"
 #include "kernel/base/cancellation.h"
@@ -20,6 +21,9 @@ inline constexpr size_t kMostRequestBytes = size_t{1536} << 20;
 struct EngineOptions {
   // What requests for AUTO get. CPU also keeps Vulkan closed, and refuses requests for the GPU.
   v1::Lane lane = v1::AUTO;
+  // For assets and decoded images. Without a cache nothing is hashed or kept, and no asset can come as a
+  // hash.
+  std::optional<size_t> assetCacheBytes = size_t{512} << 20;
   CostModel costs;
   // Tests wrap this to stage faults.
   std::function<GpuLane(const GpuOptions&)> openGpu = openGpuLane;
@@ -32,6 +36,7 @@ struct Rendered {
   Frame frame;
 };
 
+class AssetCache;
 class Lanes;
 
 // Any number of threads may call at once. A call works on the threads of the current Workers, and throws
@@ -56,6 +61,7 @@ class Engine {
   v1::InfoReply info();
 
  private:
+  std::unique_ptr<AssetCache> assetCache_;
   std::unique_ptr<Lanes> lanes_;
 };
 

@@ -43,7 +43,8 @@ bool followsPixelGrid(const Affine& placed) {
 Affine snappedToPixels(Affine placed) {
   for (const auto coordinate : {&Point::x, &Point::y}) {
     double& start = placed.origin.*coordinate;
-    double& extent = (placed.xAxis.*coordinate != 0 ? placed.xAxis : placed.yAxis).*coordinate;
+    Point& side = placed.xAxis.*coordinate != 0 ? placed.xAxis : placed.yAxis;
+    double& extent = side.*coordinate;
     double low = std::floor(std::min(start, start + extent) + 0.5);
     double high = std::floor(std::max(start, start + extent) + 0.5);
     if (low == high) {
@@ -96,11 +97,7 @@ void lowerItem(const v1::Image& image, const VectorJob& job) {
   const Affine canvasFromImage{{whole.xAxis.x / wanted.width, whole.xAxis.y / wanted.width},
                                {whole.yAxis.x / wanted.height, whole.yAxis.y / wanted.height},
                                whole.origin};
-  const bool pixelForPixel =
-      followsPixelGrid(whole) && lengthOf(canvasFromImage.xAxis) == 1 && lengthOf(canvasFromImage.yAxis) == 1;
-  const v1::ImagePaint::Sampling sampling = !smooth         ? image.sampling()
-                                            : pixelForPixel ? v1::ImagePaint::NEAREST
-                                                            : v1::ImagePaint::BILINEAR;
+  const v1::ImagePaint::Sampling sampling = smooth ? v1::ImagePaint::BILINEAR : image.sampling();
   const Brush brush = imageBrush(pixels, canvasFromImage, sampling, v1::Paint::PAD, opacity, job);
   if (brush.alpha == 0) return;
   fillOutline(unitSquare, shown, FillRule::NonZero, false, brush, job.sink, job.cancellation);

@@ -1,8 +1,10 @@
 karat_test(cli
   SOURCES
+    asset_commands_test.cpp
     bad_input_test.cpp
     commands_test.cpp
     compare_command_test.cpp
     golden_commands_test.cpp
+    nesting_test.cpp
     serve_test.cpp
-  LIBRARIES karat_image karat_image_fixtures karat_message karat_proto_matrix karat_test_program karat_test_requests)
+  LIBRARIES karat_asset_fixtures karat_image karat_message karat_proto_matrix karat_test_program karat_test_requests)

@@ -1,0 +1,22 @@
+#include "clients/cli/missing_glyphs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "clients/cli/terminal.h"
+
+namespace karat::cli {
+
+void warnOfMissingGlyphs(std::string_view source, const v1::Provenance& provenance) {
+  constexpr int kMostListed = 8;
+  const auto& missing = provenance.missing_glyphs();
+  if (missing.empty()) return;
+  const int listed = std::min(missing.size(), kMostListed);
+  printDiagnostic(
+      fmt::format("warning: {}: no font has {}{}, so boxes were drawn", source,
+                  fmt::join(missing.begin(), missing.begin() + listed, ", "),
+                  listed < missing.size() ? fmt::format(" and {} more", missing.size() - listed) : ""));
+}
+
+}  // namespace karat::cli

@@ -1,0 +1,4 @@
+karat_library(import
+  SOURCES import.cpp
+  PUBLIC karat_proto_scene
+  PRIVATE karat_asset karat_image karat_message)

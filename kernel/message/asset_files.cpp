@@ -1,0 +1,49 @@
+// The client's half of assets: file names become bytes before a scene is drawn or sent.
+#include <map>
+
+#include "karat/v1/scene.pb.h"
+#include "kernel/base/error.h"
+#include "kernel/base/file.h"
+#include "kernel/message/read.h"
+#include "kernel/message/write.h"
+
+namespace karat {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string readAssetFile(const fs::path& folder, const std::string& name) {
+  if (name.empty() || name.find('\0') != std::string::npos) fail(ErrorCode::BadInput, "is not a file's name");
+  if (name.find("://") != std::string::npos || name.starts_with("data:")) {
+    fail(ErrorCode::BadInput, "Karat fetches no URL; save the file beside the scene, or give its data");
+  }
+  const fs::path file = folder / name;
+  // A pipe or a device might never end.
+  if (std::error_code missing; fs::is_other(file, missing)) {
+    fail(ErrorCode::BadInput, "{}: is not a plain file", file.string());
+  }
+  return readFile(file);
+}
+
+}  // namespace
+
+void readAssetFiles(v1::Scene& scene, const fs::path& sceneFile) {
+  // A scene that is piped in has no folder but the working one.
+  const fs::path parent = sceneFile.parent_path();
+  const fs::path folder = parent == "/dev" || parent == "/dev/fd" || parent == "/proc/self/fd" ? "" : parent;
+
+  // In order of name, so that the first error is always the same one.
+  std::map<std::string_view, v1::Asset*> named;
+  for (auto& [name, asset] : *scene.mutable_assets()) {
+    if (asset.has_file()) named.emplace(name, &asset);
+  }
+  for (const auto& [name, asset] : named) {
+    try {
+      asset->set_data(readAssetFile(folder, asset->file()));
+    } catch (const Error& error) {
+      throw error.within(fmt::format("{}: assets[{}].file", sceneFile.string(), jsonString(name)));
+    }
+  }
+}
+
+}  // namespace karat
