@@ -12,6 +12,7 @@
 #include "oracle/matrix/axes.h"
 #include "oracle/matrix/expectations.h"
 #include "oracle/matrix/find_files.h"
+#include "oracle/matrix/theme_keys.h"
 
 namespace karat {
 namespace {
@@ -67,6 +68,7 @@ class Planner {
       if (cases_.size() == before)
         fail(ErrorCode::BadInput, "{}.glob: \"{}\" matches no scene or picture", place, glob);
     }
+    requireThemeKeysInPalettes(cases_);
     return std::move(cases_);
   }
 

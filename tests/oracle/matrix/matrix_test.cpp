@@ -30,6 +30,28 @@ TEST_F(Matrix, AxesMultiplyScenesAndNameThem) {
   EXPECT_EQ(result.cases(3).base_name() + " " + result.cases(3).coordinates().theme(), "a red");
 }
 
+TEST_F(Matrix, EachNameInAThemeMustBeInSomeScenesPalette) {
+  write("b.json", R"({"width": 8, "height": 8, "palette": {"paper": "white"}, "background": "paper"})");
+  const auto writeThemed = [&](const char* key, const char* ownAxes) {
+    writeMatrix(
+        fmt::format(R"({{"axes": {{"theme": [{{"name": "t", "palette": {{"ink": "red", "{}": "tan"}}}}]}},
+      "cases": [{{"scene": "a.json"}}, {{"scene": "b.json", "axes": {{{}}}}}]}})",
+                    key, ownAxes));
+  };
+  writeThemed("paper", "");
+  EXPECT_EQ(check().cases_size(), 2);
+  writeThemed("papre", "");
+  EXPECT_THAT([&] { check(); },
+              FailsWith(ErrorCode::BadInput, R"(matrix.json: theme "t": palette["papre"])"));
+  EXPECT_THAT([&] { check(); }, FailsWith(ErrorCode::BadInput, "they have ink, paper"));
+  // The scene that has the name no longer gets this theme.
+  writeThemed("paper", R"("theme": [{"name": "t"}])");
+  EXPECT_THAT([&] { check(); }, FailsWith(ErrorCode::BadInput, R"(palette["paper"]: neither a.json)"));
+  writeThemed("paper", "");
+  write("b.json", "{");
+  EXPECT_EQ(statusesOf(check()), (Statuses{{"a@t", "MISSING_GOLDEN"}, {"b@t", "ERROR"}}));
+}
+
 TEST_F(Matrix, LanesShareOneGolden) {
   writeMatrix(R"({"axes": {"lane": ["cpu", "gpu", "auto"]}, "cases": [{"scene": "a.json"}]})");
   makeGreen();
