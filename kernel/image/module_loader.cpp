@@ -47,7 +47,9 @@ const ImageModule& imageModule() {
 
 std::unique_ptr<ImageReader> openWithModule(FileFormat format, std::string_view bytes) {
   screenHeader(format, bytes);
-  return std::make_unique<ModuleReader>(imageModule().open(format, bytes));
+  auto reader = std::make_unique<ModuleReader>(imageModule().open(format, bytes));
+  if (format == FileFormat::Tiff) verifyTiffChecksums(bytes);
+  return reader;
 }
 
 }  // namespace karat

@@ -1,4 +1,4 @@
-// Catches, from the header alone, two kinds of file that OpenImageIO must not be given.
+// Catches the files that OpenImageIO would misread, or must not be given.
 #pragma once
 
 #include <string_view>
@@ -9,5 +9,8 @@ namespace karat {
 
 // A header that makes no sense passes, for the decoder to report.
 void screenHeader(FileFormat format, std::string_view bytes);
+
+// OpenImageIO turns a deflated strip that is corrupt into pixels without a word.
+void verifyTiffChecksums(std::string_view bytes);
 
 }  // namespace karat

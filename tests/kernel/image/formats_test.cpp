@@ -53,6 +53,42 @@ TEST(Formats, EncodingKeepsPixelsAndTruncationIsAnError) {
   }
 }
 
+TEST(Formats, DamageInsideCompressedDataNeverBecomesOtherPixels) {
+  const Frame frame = patchworkFrame(100, 300, 5, false);
+  for (const char* name : {"a.tif", "a.exr"}) {
+    const std::string file = encodeImage(frame.view(), name);
+    const std::string intact = readAll(file);
+    int refused = 0;
+    // The middle half is clear of the tags, which have no checksum.
+    for (size_t step = 0; step < 40; ++step) {
+      std::string damaged = file;
+      damaged[file.size() / 4 + step * file.size() / 80] ^= 0x55;
+      try {
+        EXPECT_TRUE(readAll(damaged) == intact) << name << step;
+      } catch (const Error& error) {
+        EXPECT_THAT(error.what(), testing::HasSubstr("damaged"));
+        ++refused;
+      }
+    }
+    EXPECT_GT(refused, 30) << name;
+  }
+}
+
+TEST(Formats, MutatedTiffTagsAreReadSafely) {
+  const std::string tiff = makeTiff(2, 1, 3, "abcdef", {{259, 8}});
+  std::mt19937 random(2);
+  for (int round = 0; round < 5000; ++round) {
+    std::vector<char> file(tiff.begin(), tiff.end());
+    if (round % 4 == 0) file[2] = 43;
+    for (int i = 0; i < 3; ++i) file[random() % file.size()] = static_cast<char>(random());
+    try {
+      verifyTiffChecksums({file.data(), file.size()});
+    } catch (const Error& error) {
+      EXPECT_THAT(error.what(), testing::HasSubstr("is corrupt"));
+    }
+  }
+}
+
 TEST(Formats, HeadersAreScreenedBeforeTheModuleSeesThem) {
   const std::string jpeg = "\xff\xd8\xff\xfe" + bigEndian(0x0004ffda) + "stray\xff\xff\xc2" +
                            bigEndian(0x001108f0) + bigEndian(0x00f00003);
