@@ -62,13 +62,12 @@ void requirePrunableRun(const v1::RunResult& run) {
 }
 
 // The pictures of a check without a variant can become a variant's goldens too.
-void aimAtVariant(v1::RunResult& run, const ApproveOptions& options) {
-  requireVariantKey(options.variant);
+void aimAtVariant(v1::RunResult& run, const std::string& variant, const fs::path& out) {
+  requireVariantKey(variant);
   if (std::ranges::count(run.shards(), "", &v1::Shard::variant) == run.shards_size()) {
-    for (v1::CaseResult& result : *run.mutable_cases()) result.set_variant(options.variant);
-  } else if (std::ranges::count(run.shards(), options.variant, &v1::Shard::variant) == 0) {
-    fail(ErrorCode::BadInput, "the check in {} ran with another variant than {}", options.out.string(),
-         options.variant);
+    for (v1::CaseResult& result : *run.mutable_cases()) result.set_variant(variant);
+  } else if (std::ranges::count(run.shards(), variant, &v1::Shard::variant) == 0) {
+    fail(ErrorCode::BadInput, "the check in {} ran with another variant than \"{}\"", out.string(), variant);
   }
 }
 
@@ -78,7 +77,7 @@ std::vector<Proposal> selectProposals(const v1::RunResult& run, const ApproveOpt
   // A vanished golden is keyed by its path too, since a variant sees two files of one name.
   std::map<std::tuple<std::string, std::string, std::string>, Results> groups;
   for (const v1::CaseResult& result : run.cases()) {
-    if (!options.variant.empty() && result.variant() != options.variant) continue;
+    if (options.variant && result.variant() != *options.variant) continue;
     const bool vanished = result.status() == v1::CaseResult::VANISHED;
     unknown.erase(result.name());
     if (named.empty() ? (vanished ? options.prune : options.all) : named.contains(result.name())) {
@@ -259,7 +258,7 @@ v1::ApprovalReport approve(const ApproveOptions& options) {
   }
   v1::RunResult run = readRunResult(options.out);
   if (!run.finished()) fail(ErrorCode::BadInput, "{}: the check did not finish", options.out.string());
-  if (!options.variant.empty()) aimAtVariant(run, options);
+  if (options.variant) aimAtVariant(run, *options.variant, options.out);
   if (options.prune) requirePrunableRun(run);
   std::vector<Proposal> proposals = selectProposals(run, options);
 

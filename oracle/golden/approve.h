@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,8 +17,9 @@ struct ApproveOptions {
   // Every case that did not pass, or those named.
   bool all = false;
   std::vector<std::string> names;
-  // Writes only this variant's goldens. The default is the variant that each result was checked with.
-  std::string variant;
+  // Writes only this variant's goldens or, if it is empty, only the plain ones. The default is the variant
+  // that each result was checked with.
+  std::optional<std::string> variant;
   // Consent to a picture that is all one colour.
   bool allowBlank = false;
   // Deletes the goldens whose cases have vanished.

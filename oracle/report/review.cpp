@@ -61,7 +61,7 @@ bool isLoopbackHost(std::string_view host) {
   return host == "127.0.0.1" || host == "localhost" || host == "[::1]";
 }
 
-// The plain goldens come last.
+// The plain goldens come last, since a variant that fell back to one is refused once that has changed.
 using NamesByVariant = std::map<std::string, std::vector<std::string>, std::greater<>>;
 
 // From indices of results, as in "0,4,5".
@@ -75,25 +75,6 @@ NamesByVariant namesByVariant(const v1::RunResult& run, std::string_view indices
     }
     names[run.cases(index).variant()].push_back(run.cases(index).name());
     if (at == end) return names;
-  }
-}
-
-// approve() cannot be told to leave variants alone: a name without one stands for all of them. So a plain
-// golden has to wait until its variants' pictures have been approved in their own right.
-void requireVariantsApproved(const v1::RunResult& run, const std::vector<std::string>& plainNames,
-                             const v1::ApprovalReport& approved) {
-  const std::set<std::string_view> names(plainNames.begin(), plainNames.end());
-  std::set<std::pair<std::string_view, std::string_view>> done;
-  for (const v1::ApprovalReport::Entry& entry : approved.entries())
-    done.emplace(entry.name(), entry.variant());
-  for (const v1::CaseResult& each : run.cases()) {
-    const bool changed =
-        each.status() == v1::CaseResult::DIFFERENT || each.status() == v1::CaseResult::MISSING_GOLDEN;
-    if (changed && !each.variant().empty() && names.contains(each.name()) &&
-        !done.contains({each.name(), each.variant()})) {
-      fail(ErrorCode::BadInput, "{} also changed under the variant {}. Approve that picture first.",
-           each.name(), each.variant());
-    }
   }
 }
 
@@ -157,7 +138,6 @@ HttpResponse ReviewSite::approveCases(const HttpRequest& request) {
 
   v1::ApprovalReport report;
   for (auto& [variant, names] : namesByVariant(result_, valueOf(request.form, "cases"))) {
-    if (variant.empty()) requireVariantsApproved(result_, names, approved_);
     const v1::ApprovalReport part = approve({.out = out_,
                                              .goldens = goldens_,
                                              .names = std::move(names),

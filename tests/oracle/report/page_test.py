@@ -291,13 +291,9 @@ class Review(PageTest):
         BROWSER.open(self.url)
         self.assertEqual(BROWSER.texts("#columns div"), ["a", "b"])
         BROWSER.press("a")
-        self.wait_for_notice("also changed under the variant b")
-        self.assertFalse((self.space.root / "goldens/_variants").exists())
-        BROWSER.press("Right", "a")
         self.wait_for_notice("Approved first")
-        self.assertTrue(self.golden_is_untouched())
-        BROWSER.press("p", "a")
-        BROWSER.wait_for(lambda: not self.golden_is_untouched(), "the plain golden")
+        self.assertFalse(self.golden_is_untouched())
+        self.assertFalse((self.space.root / "goldens/_variants").exists())
 
     def request(self, method, path, body=None, **headers):
         connection = http.client.HTTPConnection(urlsplit(self.url).netloc)
