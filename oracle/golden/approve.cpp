@@ -161,13 +161,16 @@ class Approval {
   }
 
   Entry::Outcome decidePrune(Proposal& proposal, const GoldenFolder& goldens) const {
-    if (!options_.prune) refuseEntry("its case has vanished; --prune deletes the golden");
     const Golden golden = goldens.read(proposal.entry.path());
     for (const v1::CaseResult* result : proposal.results) {
       if (!result->golden().prunable() || result->golden().path() != golden.state.path()) {
         proposal.entry.set_path(result->golden().path());
-        refuseEntry("{} does not belong to this input and variant", result->golden().path());
+        refuseEntry(
+            "pruning spares {}, which this input and variant did not approve; delete it by hand if nothing "
+            "needs it",
+            (root_ / result->golden().path()).string());
       }
+      if (!options_.prune) refuseEntry("its case has vanished; --prune deletes the golden");
       if (!golden.exists()) return Entry::UNCHANGED;
       if (golden.state.fingerprint() != result->golden().fingerprint())
         refuseEntry("its golden has changed since the check");

@@ -39,10 +39,10 @@ std::vector<VanishedGolden> findVanished(const GoldenFolder& goldens, const Gold
     if (hasCase(entries[i]) || (owners[i] && !kin.contains(*owners[i]))) continue;
     const bool ownVariant = goldens.variant().empty() || path != name + ".png";
     const bool prunable = owners[i] == owner.id && ownVariant;
-    const char* remedy =
-        prunable     ? "Restore the case, or delete the golden with karat approve --prune."
-        : ownVariant ? "This input did not approve it, so restore the case or delete the file by hand."
-                     : "Restore the case, or prune the golden in a run without --variant.";
+    const char* remedy = prunable     ? "Restore the case, or delete the golden with karat approve --prune."
+                         : ownVariant ? "Restore the case, or delete the golden by hand: --prune spares what "
+                                        "this input did not approve."
+                                      : "Restore the case, or prune the golden in a run without --variant.";
     vanished.push_back({name, path, prunable, fmt::format("No case uses the golden {}. {}", path, remedy)});
   }
   return vanished;

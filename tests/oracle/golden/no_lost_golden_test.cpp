@@ -231,6 +231,17 @@ TEST_F(NoLostGolden, PruningSparesOtherInputsAndVariants) {
   EXPECT_TRUE(goldens() == before);
 }
 
+TEST_F(NoLostGolden, AGoldenPlacedByHandIsLeftToBeDeletedByHand) {
+  for (const char* path : {"goldens/a.png", "goldens/gone.png"}) writePicture(path, discScene());
+  before = goldens();
+  EXPECT_THAT(check().cases(1).messages(0), HasSubstr("delete the golden by hand"));
+  for (const bool prune : {false, true}) {
+    EXPECT_THAT(outcomesOf(approve({.out = "out", .names = {"gone"}, .prune = prune}))["gone"],
+                testing::ContainsRegex("goldens/gone.png.*delete it by hand"));
+  }
+  EXPECT_TRUE(goldens() == before);
+}
+
 TEST_F(NoLostGolden, PruningSparesAFileThatACaseUsesInAnotherLetterCase) {
   fs::rename("cases/a.json", "cases/A.json");
   // As a file system that ignores letter case would show it.
