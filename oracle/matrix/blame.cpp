@@ -4,6 +4,7 @@
 
 #include "kernel/cpu/cpu_lane.h"
 #include "kernel/scene/lower.h"
+#include "oracle/matrix/ungroup.h"
 
 namespace karat {
 namespace {
@@ -22,24 +23,27 @@ bool hasInkIn(const Frame& frame, const PixelRect& region) {
   return false;
 }
 
-void accuse(v1::Blame& blame, const v1::Scene& scene, const Command& command) {
+void accuse(v1::Blame& blame, const v1::Scene& scene, uint32_t layerIndex,
+            const std::vector<uint32_t>& origin) {
   if (blame.items_size() == kMostItemsListed) return blame.set_more_items(blame.more_items() + 1);
-  const v1::Layer& layer = scene.layers(static_cast<int>(command.layer));
+  const v1::Layer& layer = scene.layers(static_cast<int>(layerIndex));
   v1::Blame::Item& item = *blame.add_items();
-  item.set_layer(command.layer);
-  item.set_item(command.item);
+  item.set_layer(layerIndex);
+  item.set_item(origin.front());
+  item.mutable_within_groups()->Add(origin.begin() + 1, origin.end());
   item.set_layer_name(layer.name());
-  item.set_kind(v1::Item::descriptor()
-                    ->FindFieldByNumber(layer.items(static_cast<int>(command.item)).kind_case())
-                    ->json_name());
+  const v1::Item* drawn = &layer.items(static_cast<int>(item.item()));
+  for (const uint32_t index : item.within_groups()) drawn = &drawn->group().items(static_cast<int>(index));
+  item.set_kind(v1::Item::descriptor()->FindFieldByNumber(drawn->kind_case())->json_name());
 }
 
 }  // namespace
 
 void assignBlame(const v1::Scene& scene, const v1::View& view, v1::CaseResult& result) {
+  const UngroupedScene ungrouped = ungroup(scene);
   DrawList list;
   try {
-    list = lower(scene, view);
+    list = lower(ungrouped.scene, view);
   } catch (const Error&) {
     // A server drew it with an asset or a font that this machine lacks. The verdict stands without blame.
     return;
@@ -75,7 +79,8 @@ void assignBlame(const v1::Scene& scene, const v1::View& view, v1::CaseResult& r
         for (const Target& drawn : list.targets) redrawn += uint64_t{drawn.width} * drawn.height;
       }
       if (alone.pixels.empty() || hasInkIn(alone, regions[i]))
-        accuse(*result.mutable_blame(i), scene, command);
+        accuse(*result.mutable_blame(i), scene, command.layer,
+               ungrouped.origins[command.layer][command.item]);
     }
   }
 }

@@ -44,7 +44,9 @@ std::string describeBlame(const v1::Blame& blame) {
   std::vector<std::string> items;
   for (int i = 0; i < shown; ++i) {
     const v1::Blame::Item& item = blame.items(i);
-    items.push_back(fmt::format("layers[{}].items[{}] ({}{})", item.layer(), item.item(), item.kind(),
+    std::string path = fmt::format("layers[{}].items[{}]", item.layer(), item.item());
+    for (const uint32_t index : item.within_groups()) path += fmt::format(".group.items[{}]", index);
+    items.push_back(fmt::format("{} ({}{})", path, item.kind(),
                                 item.layer_name().empty() ? "" : " in \"" + item.layer_name() + '"'));
   }
   const uint64_t more = uint64_t{blame.more_items()} + (blame.items_size() - shown);

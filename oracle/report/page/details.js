@@ -24,10 +24,10 @@ function factSection(title, facts) {
 }
 
 function describeBlame({ items = [], moreItems }) {
-  const names = items.map(
-    ({ layer = 0, item = 0, layerName, kind }) =>
-      `layers[${layer}].items[${item}] (${kind}${layerName ? ` in “${layerName}”` : ""})`,
-  );
+  const names = items.map(({ layer = 0, item = 0, withinGroups = [], layerName, kind }) => {
+    const path = [item, ...withinGroups].map((index) => `items[${index}]`).join(".group.");
+    return `layers[${layer}].${path} (${kind}${layerName ? ` in “${layerName}”` : ""})`;
+  });
   return (names.join(", ") || "only the background") + (moreItems ? ` and ${moreItems} more` : "");
 }
 

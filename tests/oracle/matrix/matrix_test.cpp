@@ -1,4 +1,6 @@
 // Names, axes, globs, tolerances, and what a remote case transfers.
+#include <fmt/format.h>
+
 #include "kernel/base/file.h"
 #include "oracle/matrix/starter.h"
 #include "tests/oracle/matrix/project.h"
@@ -181,6 +183,30 @@ TEST_F(Matrix, BlameNamesWhatDrawsInARegionAndNotWhatOnlyBoundsIt) {
     blamed.push_back(fmt::format("{} {} {} {}", item.layer(), item.item(), item.layer_name(), item.kind()));
   }
   EXPECT_THAT(blamed, ElementsAre("0 1 marks quads", "1 1  lines"));
+}
+
+TEST_F(Matrix, BlameLooksInsideGroupsAndFollowsTheirTransformsClipsAndShadows) {
+  const auto scene = [](const char* colour) {
+    return fmt::format(R"({{"width": 200, "height": 100, "background": "white", "layers": [{{"items": [
+      {{"group": {{"transform": [1, 0, 0, 1, 100, 0], "opacity": 0.8, "items": [
+        {{"group": {{"shadow": {{"dx": 60, "sigma": [2], "color": "black"}}, "items": [
+          {{"quads": {{"centers": [-10, 50], "radius": [9], "color": ["red"]}}}}]}}}},
+        {{"quads": {{"centers": [10, 10], "radius": [5], "color": ["red"]}}}},
+        {{"group": {{"clipPath": {{"rect": {{"width": 20, "height": 100}}}}, "items": [
+          {{"path": {{"rect": {{"width": 100, "height": 100}}, "fill": {{"color": "tan"}}}}}}]}}}},
+        {{"group": {{"items": [{{"path": {{"ellipse": {{"cx": 50, "cy": 50, "rx": 5}}, "fill": {{"color": "{}"}}}}}}]}}}}
+      ]}}}}]}}]}})",
+                       colour);
+  };
+  write("cases/b.json", scene("red"));
+  makeGreen();
+  write("cases/b.json", scene("blue"));
+  const v1::RunResult result = check();
+  ASSERT_EQ(result.cases(0).blame_size(), 1);
+  std::vector<std::string> blamed;
+  for (const auto& item : result.cases(0).blame(0).items())
+    blamed.push_back(fmt::format("{} {} {}", item.item(), fmt::join(item.within_groups(), "."), item.kind()));
+  EXPECT_THAT(blamed, ElementsAre("0 3.0 path", "0 0 group"));
 }
 
 TEST_F(Matrix, ProveReportsMissedFaultsAndFailsACaseThatCannotFail) {
