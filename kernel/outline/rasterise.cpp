@@ -36,7 +36,7 @@ class Rasteriser {
  public:
   void draw(const Polylines& loops, FillRule rule, bool hardEdges, const Brush& brush, ShapeSink& sink,
             const Cancellation& cancellation) {
-    const PixelRect window = collectEdges(loops, sink.clip());
+    const PixelRect window = collectEdges(loops, sink.clip(), cancellation);
     if (window.empty()) return;
     checkLength(window);
 
@@ -73,7 +73,7 @@ class Rasteriser {
 
  private:
   // Returns the tiles of the clip that the loops may cover.
-  PixelRect collectEdges(const Polylines& loops, const PixelRect& clip) {
+  PixelRect collectEdges(const Polylines& loops, const PixelRect& clip, const Cancellation& cancellation) {
     const Box bounds = boundsOf(loops.points);
     if (clip.empty() || bounds.misses(boxOf(clip))) return {};
     const Point low = withinReach(bounds.low);
@@ -92,6 +92,7 @@ class Rasteriser {
     // Most shapes lie so near the window that culling their edges would cost more than it saves.
     const double excess = bounds.longerSide() - std::min(window.width(), window.height());
     const bool near = bounds.longerSide() <= kLongestEdge && (excess <= 256 || box.contains(bounds));
+    size_t lines = 0;
     for (size_t i = 0; i < loops.size(); ++i) {
       const std::span<const Point> loop = loops[i];
       if (near) {
@@ -99,7 +100,10 @@ class Rasteriser {
         continue;
       }
       Point from = loop.back();
-      for (const Point to : loop) addLine({{std::exchange(from, to), to}}, box.grown({1, 1}));
+      for (const Point to : loop) {
+        addLine({{std::exchange(from, to), to}}, box.grown({1, 1}));
+        if (++lines % kEdgesBetweenChecks == 0) cancellation.throwIfFired();
+      }
     }
     return window;
   }

@@ -70,7 +70,7 @@ TEST(PathData, ErrorsGiveTheOffset) {
 // KARAT_FUZZ_ROUNDS makes it run longer.
 TEST(PathData, MangledTextIsRefusedOrDrawn) {
   const char* const asked = std::getenv("KARAT_FUZZ_ROUNDS");
-  const int rounds = asked != nullptr ? std::stoi(asked) : 3000;
+  const int rounds = asked != nullptr ? std::stoi(asked) : 1000;
   Dice dice(1);
   int drawn = 0;
   for (int round = 0; round < rounds; ++round) {

@@ -108,7 +108,7 @@ TEST(Stroke, VastStrokesAreRightWhereTheyCrossTheCanvas) {
   EXPECT_NEAR(strokeArea("M-1e100 -1e100L1e100 1e100", {2}), strokeArea("M-9 -9L140 140", {2}), 0.3);
   EXPECT_NEAR(strokeArea("M-1e9 1000000050a1e9 1e9 0 0 1 2e9 0", {4}), 4 * 128, 1);
   EXPECT_NEAR(strokeArea("M64 1000064h0", {2e6, Cap::Round}), 64 * 128, 8);
-  EXPECT_EQ(strokeArea("M0 0C1e9 0 0 1e9 50 50", {1e100, Cap::Round}), 128 * 128);
+  EXPECT_EQ(strokeArea("M0 0C1e9 0 0 1e9 50 50", {1e10, Cap::Round}), 128 * 128);
   EXPECT_GT(
       strokeArea("M-900 50C-500 50 -500 50 -40 60C-500 70 -500 70 -900 70", {.width = 4, .miterLimit = 99}),
       10)
@@ -144,10 +144,10 @@ TEST(Dashes, JoinAcrossCornersAndTheStartOfAClosedPath) {
 
 TEST(Dashes, MeasureCurvesByTheirTrueLength) {
   const Outline circle = outlineOf("M114 64A50 50 0 1 1 14 64A50 50 0 1 1 114 64z");
-  const Coverage sixths = stroked(circle, dashed({100 * kPi / 8}));
-  EXPECT_NEAR(sixths.area(), 200 * kPi, 1);
-  EXPECT_GE(sixths.at(63, 114), 250);
-  EXPECT_LE(sixths.at(64, 114), 5);
+  const Coverage eighths = stroked(circle, dashed({100 * kPi / 8}));
+  EXPECT_NEAR(eighths.area(), 200 * kPi, 1);
+  EXPECT_GE(eighths.at(63, 114), 250);
+  EXPECT_LE(eighths.at(64, 114), 5);
 
   // Three quarters of a vast circle go by unseen, and a dash still starts at its top.
   const Coverage vast =

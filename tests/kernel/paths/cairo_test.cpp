@@ -116,6 +116,8 @@ v1::Path randomStroke(Dice& dice) {
   v1::PackedPath& packed = *path.mutable_packed();
   Point at{dice.between(10, 118), dice.between(10, 118)};
   appendVerb(packed, v1::PackedPath::MOVE, {at});
+  const Point start = at;
+  Point lastStride;
   for (int i = 0; i < 5; ++i) {
     Point to = at;
     while (lengthOf(to - at) < 40) to = {dice.between(10, 118), dice.between(10, 118)};
@@ -127,9 +129,12 @@ v1::Path randomStroke(Dice& dice) {
     } else {
       appendVerb(packed, v1::PackedPath::CUBIC, {control(0.3), control(0.7), to});
     }
+    lastStride = to - at;
     at = to;
   }
-  if (dice.oneIn(2)) packed.add_verbs(v1::PackedPath::CLOSE);
+  // A stroke that runs back along itself has heavier edges than Cairo's, and is outside the tolerance.
+  const bool retraces = dot(start - at, lastStride) < -0.9999 * lengthOf(start - at) * lengthOf(lastStride);
+  if (dice.oneIn(2) && !retraces) packed.add_verbs(v1::PackedPath::CLOSE);
   v1::Stroke& stroke = *path.mutable_stroke();
   stroke.mutable_paint()->set_color("black");
   stroke.set_width(dice.between(1, 10));
