@@ -41,6 +41,19 @@ void decodeText(std::string_view text, std::vector<uint32_t>& characters) {
   characters.resize(static_cast<size_t>(next - characters.data()));
 }
 
+// FriBidi reads each isolate to its end, so nesting multiplies its time. Unicode ignores any deeper.
+void checkIsolates(std::span<const FriBidiCharType> types) {
+  constexpr int kDeepestIsolate = 125;
+  int depth = 0;
+  for (const FriBidiCharType type : types) {
+    if (type == FRIBIDI_TYPE_PDI) {
+      depth = std::max(depth - 1, 0);
+    } else if (FRIBIDI_IS_ISOLATE(type) && ++depth > kDeepestIsolate) {
+      fail(ErrorCode::OverLimit, "text: nests directional isolates over the limit of {}", kDeepestIsolate);
+    }
+  }
+}
+
 // Returns whether the paragraph runs right to left. `levels` is left empty where all are 0.
 bool resolveLevels(Characters paragraph, BaseDirection direction, std::vector<FriBidiLevel>& levels) {
   recycle(levels);
@@ -57,6 +70,7 @@ bool resolveLevels(Characters paragraph, BaseDirection direction, std::vector<Fr
       })) {
     return false;
   }
+  checkIsolates(types);
   std::vector<FriBidiBracketType> brackets(paragraph.size());
   fribidi_get_bracket_types(paragraph.data(), count, types.data(), brackets.data());
   FriBidiParType base = forced                               ? FRIBIDI_PAR_RTL

@@ -1,18 +1,24 @@
 #include "kernel/text/lettering.h"
 
-#include <climits>
 #include <numeric>
 
 #include "kernel/outline/fill.h"
 #include "kernel/outline/flatten.h"
-#include "kernel/text/stamps.h"
 
 namespace karat {
 namespace {
 
-// In pixels an em. Below these, snapping would show as uneven lines; above, a stamp saves nothing.
-constexpr double kSmallestSnapped = 5;
+// In pixels an em. Outside these a stamp is too coarse, or saves nothing.
+constexpr double kSmallestSnapped = 1;
 constexpr double kLargestSnapped = 64;
+// Below this, rounded baselines and sizes would show as uneven lines.
+constexpr double kSmallestRounded = 5;
+constexpr double kSizeStepsPerPixel = 8;
+constexpr double kHaloStepsPerPixel = 16;
+
+double roundedTo(double stepsPerUnit, double value) {
+  return std::round(value * stepsPerUnit) / stepsPerUnit;
+}
 
 // The nearest whole number to a coordinate near the canvas, without a call to floor.
 int nearestTo(double value) {
@@ -113,6 +119,17 @@ Lettering::Lettering(std::span<const Letter> letters, double size, double haloWi
   }
   snapped_ = canvasFromText.keepsAxes() && smaller >= kSmallestSnapped && larger <= kLargestSnapped &&
              (furthest + halo_) * larger <= kFurthestStampInk;
+  if (!snapped_ || smaller < kSmallestRounded) return;
+  // Labels that are sized by their data then share stamps. Their glyphs' places keep the exact size.
+  wholeBaselines_ = true;
+  canvasFromEm_.xAxis.x = roundedTo(kSizeStepsPerPixel, canvasFromEm_.xAxis.x);
+  canvasFromEm_.yAxis.y = roundedTo(kSizeStepsPerPixel, canvasFromEm_.yAxis.y);
+  halo_ = roundedTo(kHaloStepsPerPixel, halo_ * larger) / roundedTo(kSizeStepsPerPixel, larger);
+}
+
+Quarters Lettering::snappedOrigin(const Letter& letter) const {
+  const Point origin = canvasFromText_(letter.origin);
+  return {nearestTo(4 * origin.x), wholeBaselines_ ? 4 * nearestTo(origin.y) : nearestTo(4 * origin.y)};
 }
 
 Box Lettering::boxOnCanvas(const Letter& letter, double reach) const {
@@ -127,10 +144,9 @@ Box Lettering::boxOnCanvas(const Letter& letter, double reach) const {
 bool Lettering::visible(const Letter& letter) const { return !boxOnCanvas(letter, 0).misses(clip_); }
 
 Affine Lettering::canvasFromGlyph(const Letter& letter) const {
-  Point origin = canvasFromText_(letter.origin);
-  if (snapped_)
-    origin = {nearestTo(origin.x * kStampPhases) * (1.0 / kStampPhases), 1.0 * nearestTo(origin.y)};
-  return {canvasFromEm_.xAxis, canvasFromEm_.yAxis, origin};
+  if (!snapped_) return {canvasFromEm_.xAxis, canvasFromEm_.yAxis, canvasFromText_(letter.origin)};
+  const Quarters origin = snappedOrigin(letter);
+  return {canvasFromEm_.xAxis, canvasFromEm_.yAxis, {0.25 * origin.x, 0.25 * origin.y}};
 }
 
 void Lettering::draw(Selection selection, const Brush& brush) const {
@@ -141,8 +157,7 @@ void Lettering::draw(Selection selection, const Brush& brush) const {
 void Lettering::stamp(Selection selection, const Brush& brush) const {
   struct Imprint {
     const Letter* letter;
-    int quarters;
-    int y;
+    Quarters origin;
   };
   thread_local StampCache ownCache;
   thread_local std::vector<Imprint> ownImprints;
@@ -161,17 +176,15 @@ void Lettering::stamp(Selection selection, const Brush& brush) const {
     const PixelRect area{nearestTo(box.low.x) - 2, std::max(nearestTo(box.low.y), clip.top),
                          nearestTo(box.high.x) + 2, std::min(nearestTo(box.high.y), clip.bottom)};
     if (area.empty()) continue;
-    const Point origin = canvasFromText_(letter.origin);
-    imprints.push_back({&letter, nearestTo(origin.x * kStampPhases), nearestTo(origin.y)});
+    imprints.push_back({&letter, snappedOrigin(letter)});
     areas.push_back(area);
   }
 
   cache.beginFrame(frame_);
   drawByRows(areas, brush, sink_, cancellation_, [&](uint32_t index, CoverageStrip& strip) {
-    const auto& [letter, quarters, y] = imprints[index];
-    const StampCache::Key key{letter->glyph, canvasFromEm_.xAxis.x, canvasFromEm_.yAxis.y,
-                              selection.reach + letter->weight};
-    strip.add(cache.stamp(key, quarters, y));
+    const auto& [letter, origin] = imprints[index];
+    strip.add(cache.stamp(*letter->glyph, canvasFromEm_.xAxis.x, canvasFromEm_.yAxis.y,
+                          selection.reach + letter->weight, origin));
   });
 }
 

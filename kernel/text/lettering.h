@@ -5,7 +5,7 @@
 
 #include "kernel/base/cancellation.h"
 #include "kernel/draw/shape_sink.h"
-#include "kernel/text/font.h"
+#include "kernel/text/stamps.h"
 
 namespace karat {
 
@@ -15,8 +15,8 @@ struct Letter {
   double weight;  // how far its outline is thickened, in ems
 };
 
-// Small upright text has its baselines on whole pixels and its glyphs on quarters, which is sharper and lets
-// a glyph's coverage be reused. Other text is placed exactly. Errors start with ": ".
+// Small upright text has its glyphs on quarters of a pixel, which lets their coverage be reused, and its
+// baselines on whole ones, which is sharper. Other text is placed exactly. Errors start with ": ".
 class Lettering {
  public:
   // `haloWidth` is in the text's space, like `size`. `frame` differs for each rendering, and is never 0.
@@ -43,6 +43,7 @@ class Lettering {
   void draw(Selection selection, const Brush& brush) const;
   void stamp(Selection selection, const Brush& brush) const;
   void trace(Selection selection, const Brush& brush) const;
+  Quarters snappedOrigin(const Letter& letter) const;
   // Holds the letter's ink, wherever snapping moves it.
   Box boxOnCanvas(const Letter& letter, double reach) const;
 
@@ -52,6 +53,7 @@ class Lettering {
   Affine canvasFromText_;
   Affine canvasFromEm_;  // about a glyph's origin
   bool snapped_ = false;
+  bool wholeBaselines_ = false;
   Box clip_;
   uint64_t frame_;
   ShapeSink& sink_;

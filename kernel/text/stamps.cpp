@@ -12,12 +12,6 @@ constexpr size_t kArenaBytes = size_t{8} << 20;
 constexpr size_t kArenaReserve = size_t{1} << 20;
 constexpr size_t kMostTracedShapes = 256;
 
-size_t slotOf(const StampCache::Key& key) {
-  constexpr uint64_t kMixer = 0x9e3779b97f4a7c15;
-  const uint64_t style = std::bit_cast<uint64_t>(key.scaleX + 3 * key.scaleY + 1000 * key.reach);
-  return (std::bit_cast<uintptr_t>(key.glyph) ^ style ^ style >> 32) * kMixer >> (64 - kSlotBits);
-}
-
 // The mean of each four bytes, for eight pixels.
 auto meansOfFours(const uint8_t* fine) {
   using Halves = uint16_t __attribute__((vector_size(16)));
@@ -47,17 +41,14 @@ void StampCache::forget() {
 
 uint8_t* StampCache::take(size_t bytes) { return arena_.data() + std::exchange(used_, used_ + bytes); }
 
-CoverageMask StampCache::stamp(const Key& key, int quarters, int y) {
-  if (stamps_.size() == kMostStamps || used_ > kArenaBytes - kArenaReserve) forget();
-  Stamp& stamp = find(key);
-  const int phase = quarters & (kStampPhases - 1);
-  if (!stamp.phases[phase]) stamp.phases[phase] = shifted(stamp, phase);
-  const int x = quarters >> 2;
-  const PixelRect& area = stamp.area;
-  return {stamp.phases[phase], stamp.stride, {x + area.left, y + area.top, x + area.right, y + area.bottom}};
+inline size_t StampCache::slotOf(const Key& key) {
+  constexpr uint64_t kMixer = 0x9e3779b97f4a7c15;
+  const uint64_t style =
+      std::bit_cast<uint64_t>(key.scaleX + 3 * key.scaleY + 1000 * key.reach + 100 * key.quartersDown);
+  return (std::bit_cast<uintptr_t>(key.glyph) ^ style ^ style >> 32) * kMixer >> (64 - kSlotBits);
 }
 
-StampCache::Stamp& StampCache::find(const Key& key) {
+inline StampCache::Stamp& StampCache::find(const Key& key) {
   size_t slot = slotOf(key);
   for (; slots_[slot] != 0; slot = (slot + 1) % (size_t{1} << kSlotBits)) {
     if (Stamp& known = stamps_[slots_[slot] - 1]; known.key == key) return known;
@@ -67,8 +58,20 @@ StampCache::Stamp& StampCache::find(const Key& key) {
   return stamps_.back();
 }
 
-StampCache::Stamp StampCache::rasterise(const Key& key) {
-  const Affine pixelFromEm = Affine::scaling(key.scaleX, key.scaleY);
+CoverageMask StampCache::stamp(const Glyph& glyph, double scaleX, double scaleY, double reach,
+                               Quarters origin) {
+  if (stamps_.size() == kMostStamps || used_ > kArenaBytes - kArenaReserve) forget();
+  Stamp& stamp = find({&glyph, scaleX, scaleY, reach, origin.y & 3});
+  const int phase = origin.x & (kStampPhases - 1);
+  if (!stamp.phases[phase]) stamp.phases[phase] = shifted(stamp, phase);
+  const int x = origin.x >> 2;
+  const int y = origin.y >> 2;
+  const PixelRect& area = stamp.area;
+  return {stamp.phases[phase], stamp.stride, {x + area.left, y + area.top, x + area.right, y + area.bottom}};
+}
+
+StampCache::Stamp StampCache::rasterise(Key key) {
+  const Affine pixelFromEm{{key.scaleX, 0}, {0, key.scaleY}, {0, 0.25 * key.quartersDown}};
   const Box inEms = key.glyph->box.grown({key.reach, key.reach});
   Box box;
   box.include(pixelFromEm(inEms.low));

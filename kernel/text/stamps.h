@@ -15,24 +15,31 @@ inline constexpr int kStampPhases = 4;
 // In pixels. The glyph's box, with its reach, must lie this close to its origin.
 inline constexpr double kFurthestStampInk = 160;
 
+// A place on the canvas, in quarters of a pixel.
+struct Quarters {
+  int x;
+  int y;
+};
+
 class StampCache {
  public:
+  // Forgets everything, unless it is the same frame as before.
+  void beginFrame(uint64_t frame);
+
+  // The scales are pixels for each em, and the reach is in ems. The mask lasts until the next call.
+  CoverageMask stamp(const Glyph& glyph, double scaleX, double scaleY, double reach, Quarters origin);
+
+ private:
   struct Key {
     const Glyph* glyph;
-    double scaleX;  // pixels for each em
+    double scaleX;
     double scaleY;
-    double reach;  // in ems
+    double reach;
+    int quartersDown;
 
     bool operator==(const Key&) const = default;
   };
 
-  // Forgets everything, unless it is the same frame as before.
-  void beginFrame(uint64_t frame);
-
-  // For a glyph whose origin is at (quarters / 4, y). It lasts until the next call.
-  CoverageMask stamp(const Key& key, int quarters, int y);
-
- private:
   struct Stamp {
     Key key;
     PixelRect area;  // about the origin, with room to move right by up to a pixel
@@ -41,8 +48,9 @@ class StampCache {
     std::array<uint8_t*, kStampPhases> phases{};
   };
 
+  static size_t slotOf(const Key& key);
   Stamp& find(const Key& key);
-  Stamp rasterise(const Key& key);
+  Stamp rasterise(Key key);
   uint8_t* shifted(const Stamp& stamp, int phase);
   uint8_t* take(size_t bytes);
   void forget();

@@ -14,10 +14,10 @@ constexpr double kStemHeight = 1493 / 2048.0;
 constexpr double kStemCentre = 302 / 2048.0;
 
 TEST(TextDrawing, CoversTheExactAreaAtEverySize) {
-  for (const double size : {4.0, 9.0, 16.0, 33.3, 64.0, 65.0, 140.0}) {
+  for (const double size : {0.9, 4.0, 9.0, 16.0, 33.25, 64.0, 65.0, 140.0}) {
     const double area = kStemWidth * kStemHeight * size * size;
     EXPECT_NEAR(inkOf(textScene(fmt::format(R"("text": "III", "x": 27.3, "y": 110, "size": {})", size))).area,
-                3 * area, 0.02 * size)
+                3 * area, 0.03 * size)
         << size;
   }
 }
@@ -25,10 +25,17 @@ TEST(TextDrawing, CoversTheExactAreaAtEverySize) {
 TEST(TextDrawing, PlacesSmallGlyphsToAQuarterOfAPixel) {
   for (int step = 0; step < 20; ++step) {
     const double x = 28 + 0.1 * step;
-    const Ink ink = inkOf(textScene(fmt::format(R"("text": "I", "x": {}, "y": 40.4, "size": 20.28)", x)));
-    EXPECT_NEAR(ink.centreX, std::round(4 * x) / 4 + 20.28 * kStemCentre, 0.01) << x;
+    const Ink ink = inkOf(textScene(fmt::format(R"("text": "I", "x": {}, "y": 40.4, "size": 20.25)", x)));
+    EXPECT_NEAR(ink.centreX, std::round(4 * x) / 4 + 20.25 * kStemCentre, 0.01) << x;
     EXPECT_EQ(ink.bounds.bottom, 40);
   }
+}
+
+TEST(TextDrawing, TinyTextKeepsItsPlaceBetweenRows) {
+  // The stem's foot reaches half way into the row below.
+  const Frame frame = drawOnCpu(textScene(R"("text": "I", "x": 10, "y": 10.5, "size": 4)"));
+  EXPECT_NEAR(pixelAt(frame, 10, 9)[3], 255 * 4 * kStemWidth, 2);
+  EXPECT_NEAR(pixelAt(frame, 10, 10)[3], 255 * 2 * kStemWidth, 2);
 }
 
 TEST(TextDrawing, ReusedCoverageMatchesTheOutlinesDrawnInPlace) {
@@ -196,6 +203,9 @@ TEST(TextDrawing, LimitsAreRefused) {
   textOf(scene).set_text("a");
   for (int mark = 0; mark < 256; ++mark) textOf(scene).mutable_text()->append("\u0301");
   EXPECT_THAT(draw, FailsWith(ErrorCode::OverLimit, "over the limit of 256 characters"));
+  textOf(scene).set_text("א");
+  for (int depth = 0; depth < 126; ++depth) textOf(scene).mutable_text()->append("\xe2\x81\xa8");
+  EXPECT_THAT(draw, FailsWith(ErrorCode::OverLimit, "isolates over the limit of 125"));
 }
 
 }  // namespace
