@@ -2,6 +2,7 @@
 #include <utf8proc.h>
 
 #include "kernel/base/parallel.h"
+#include "kernel/draw/geometry.h"
 #include "tests/kernel/text/texts.h"
 #include "tests/support/errors.h"
 
