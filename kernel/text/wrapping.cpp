@@ -2,6 +2,7 @@
 
 #include <linebreak.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace karat {
@@ -34,11 +35,26 @@ void measureParagraph(const ItemisedText& text, const ShapedText& shaped, const 
   }
 }
 
+// libunibreak 1.1 aborts at a flag's letters and at U+FFFF, and predates most emoji. Emoji break as
+// ideographs do, and the caller never breaks inside a cluster, so an ideograph serves for them in any
+// release.
+uint32_t standInForBreaking(uint32_t character) {
+  constexpr uint32_t kIdeograph = 0x4e00;
+  const bool emoji =
+      (character >= 0x1f1e6 && character <= 0x1f64f) || (character >= 0x1f680 && character <= 0x1f6ff) ||
+      (character >= 0x1f7e0 && character <= 0x1f7ff) || (character >= 0x1f90c && character <= 0x1faff);
+  return emoji || character == 0xffff ? kIdeograph : character;
+}
+
 void findBreaks(Characters characters, std::vector<char>& breaksAfter) {
   [[maybe_unused]] static const bool ready = (init_linebreak(), true);
   recycle(breaksAfter);
   breaksAfter.resize(characters.size());
-  set_linebreaks_utf32(characters.data(), characters.size(), nullptr, breaksAfter.data());
+  thread_local std::vector<uint32_t> standIns;
+  recycle(standIns);
+  standIns.resize(characters.size());
+  std::ranges::transform(characters, standIns.begin(), standInForBreaking);
+  set_linebreaks_utf32(standIns.data(), standIns.size(), nullptr, breaksAfter.data());
 }
 
 }  // namespace

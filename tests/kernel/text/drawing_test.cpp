@@ -52,10 +52,22 @@ TEST(TextDrawing, ReusedCoverageMatchesTheOutlinesDrawnInPlace) {
       };
       const Frame stamped = draw(0);
       const Frame traced = draw(1e-9);
-      int worst = 0;
-      for (size_t i = 0; i < stamped.pixels.size(); i += 4)
-        worst = std::max(worst, std::abs(stamped.pixels[i + 3] - traced.pixels[i + 3]));
-      EXPECT_LE(worst, 20) << letter << halo;  // curves are flattened to a twentieth of a pixel
+      int mostAdded = 0;
+      int mostLost = 0;
+      double differences = 0;
+      double ink = 0;
+      for (size_t i = 3; i < stamped.pixels.size(); i += 4) {
+        const int added = stamped.pixels[i] - traced.pixels[i];
+        mostAdded = std::max(mostAdded, added);
+        mostLost = std::max(mostLost, -added);
+        differences += std::abs(added);
+        ink += traced.pixels[i];
+      }
+      // Curves are flattened to a twentieth of a pixel. A halo's inner corners are overestimated where its
+      // parts overlap inside a pixel, and less so in a stamp's narrower ones.
+      EXPECT_LE(mostAdded, 20) << letter << halo;
+      EXPECT_LE(mostLost, *halo ? 64 : 20) << letter << halo;
+      EXPECT_LT(differences, 0.02 * ink) << letter << halo;
     }
   }
 }

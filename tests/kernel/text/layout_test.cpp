@@ -143,6 +143,8 @@ TEST_F(Layout, BreaksWhereUnicodeAllows) {
   EXPECT_THAT(lineStarts("a 10\u00a0km"), ElementsAre(0, 2));
   EXPECT_THAT(lineStarts("日本語。です"), ElementsAre(0, 2, 5)) << "a full stop never starts a line";
   EXPECT_THAT(lineStarts("mmmmmmm"), ElementsAre(0, 3, 6));
+  EXPECT_THAT(lineStarts("a 🇯🇵🇫🇷🇧🇷"), ElementsAre(0, 4));
+  EXPECT_THAT(lineStarts("mmm\uffff"), ElementsAre(0, 3));
   style.width = 1;
   EXPECT_THAT(lineStarts("e\u0301👩\u200d👧x"), ElementsAre(0, 2, 5));
 }
