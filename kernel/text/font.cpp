@@ -171,6 +171,11 @@ const Glyph& Font::readGlyph(uint32_t id) const {
     const bool inked = measured && extents.width != 0 && extents.height != 0;
     // A font of pictures has no entry at all for a space.
     if (glyph->png.empty() ? inked || (!measured && !coloured_) : !inked) unreadable();
+    // Zeroed outlines are well formed, but no sound font has a blank letter.
+    for (char letter = 'a'; letter <= 'z' && glyph->png.empty(); ++letter) {
+      if (glyphFor(letter) == id)
+        fail(ErrorCode::BadInput, "has nothing to draw for '{}', and may be damaged", letter);
+    }
     const Point corner{extents.x_bearing * emsPerUnit_, extents.y_bearing * -emsPerUnit_};
     glyph->box = {corner, corner + Point{extents.width * emsPerUnit_, extents.height * -emsPerUnit_}};
   }

@@ -98,7 +98,7 @@ TEST(Fonts, DamageIsAnErrorThatNamesTheAsset) {
       {changed("head", wipe), "is damaged: its head table"},
       {changed("cmap", wipe), "is damaged: it gives no character a glyph"},
       {changed("loca", [](std::string& table) { table.resize(8); }), "is damaged: glyph"},
-      {changed("glyf", wipe), "is damaged"},
+      {changed("glyf", wipe), "has nothing to draw for 'a'"},
       {changed("COLR",
                [](std::string& table) {
                  table = fontWords({1, 0});

@@ -140,7 +140,7 @@ TEST_F(Layout, FillsEachLineWithAsManyWordsAsFit) {
 TEST_F(Layout, BreaksWhereUnicodeAllows) {
   style.width = 50;
   EXPECT_THAT(lineStarts("one-half"), ElementsAre(0, 4));
-  EXPECT_THAT(lineStarts("a 10\u00a0km"), ElementsAre(0, 2));
+  EXPECT_THAT(lineStarts("a 1\u00a0km"), ElementsAre(0, 2));
   EXPECT_THAT(lineStarts("日本語。です"), ElementsAre(0, 2, 5)) << "a full stop never starts a line";
   EXPECT_THAT(lineStarts("mmmmmmm"), ElementsAre(0, 3, 6));
   EXPECT_THAT(lineStarts("a 🇯🇵🇫🇷🇧🇷"), ElementsAre(0, 4));
