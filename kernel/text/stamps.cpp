@@ -43,7 +43,7 @@ uint8_t* StampCache::take(size_t bytes) { return arena_.data() + std::exchange(u
 
 inline size_t StampCache::slotOf(const Key& key) {
   constexpr uint64_t kMixer = 0x9e3779b97f4a7c15;
-  const uint64_t style =
+  const auto style =
       std::bit_cast<uint64_t>(key.scaleX + 3 * key.scaleY + 1000 * key.reach + 100 * key.quartersDown);
   return (std::bit_cast<uintptr_t>(key.glyph) ^ style ^ style >> 32) * kMixer >> (64 - kSlotBits);
 }
