@@ -13,6 +13,11 @@ namespace {
 // Keeps one submission short enough that cancelling is not held up.
 constexpr size_t kMostEntriesPerSubmission = size_t{1} << 23;
 
+// In pixels shaded and bytes held.
+constexpr uint64_t kMostSharedWork = uint64_t{1} << 24;
+constexpr uint64_t kWorkOfAStep = kMostSharedWork / 256;
+constexpr size_t kTargetSlabBytes = size_t{16} << 20;
+
 template <typename Work>
 auto withGpuErrors(Work work) {
   try {
@@ -42,35 +47,44 @@ uint32_t longestList(const Bins& bins) {
 class GpuFrame final : public PendingFrame {
  public:
   GpuFrame(Device& device, size_t mostBufferBytes, const DrawList& list, const Cancellation& cancellation)
-      : device_(device), mostBufferBytes_(mostBufferBytes), list_(list), cancellation_(cancellation) {
+      : device_(device),
+        mostBufferBytes_(mostBufferBytes),
+        list_(list),
+        cancellation_(cancellation),
+        targets_(device, Placement::Device, kTargetSlabBytes) {
     ladders_ = open().upload(bytesOf(list.ladders));
     side_ = open().upload(*list.side);
-    output_ = runPasses<SharedBuffer>(list, [&](const Pass& pass, const std::vector<SharedBuffer>& filled) {
+    output_ = runPasses<GpuSlice>(list, [&](const Pass& pass, const std::vector<GpuSlice>& filled) {
       cancellation_.throwIfFired();
       const Target& target = list.targets[pass.target];
-      SharedBuffer pixels = device.borrowBuffer(
-          &pass == &list.passes.back() ? Placement::Host : Placement::Device, target.bytes());
-      std::vector<SharedBuffer> inputs;
+      GpuSlice pixels = &pass == &list.passes.back()
+                            ? GpuSlice{device.borrowBuffer(Placement::Host, target.bytes())}
+                            : targets_.take(target.bytes());
+      std::vector<GpuSlice> inputs;
       for (const uint32_t input : pass.inputs) inputs.push_back(filled[input]);
       pass.filter ? filterPass(pass, inputs[0], pixels) : drawPass(pass, inputs, pixels);
       return pixels;
     });
+    if (recording_) submit();
   }
 
   Frame wait() override {
     withGpuErrors([&] { inFlight_->wait(); });
     // The frame keeps the mapped buffer, because copying it out would take as long as reading it back.
     const Target& target = list_.targets[list_.passes.back().target];
-    return {target.width, target.height, PixelFormat::Rgba8, {{output_, output_->mapped}, target.bytes()}};
+    return {target.width,
+            target.height,
+            PixelFormat::Rgba8,
+            {{output_.buffer, output_.mapped()}, target.bytes()}};
   }
 
  private:
   struct Band {
     const Pass& pass;
-    const std::vector<SharedBuffer>& inputs;
-    const SharedBuffer& pixels;  // of the whole target
+    const std::vector<GpuSlice>& inputs;
+    const GpuSlice& pixels;  // of the whole target
     Grid grid;
-    SharedBuffer carried;
+    GpuSlice carried;
   };
 
   static size_t carriedBytesOf(const Pass& pass) {
@@ -87,9 +101,16 @@ class GpuFrame final : public PendingFrame {
     if (inFlight_) inFlight_->wait();
     inFlight_ = std::move(recording_);
     inFlight_->submit();
+    recordedWork_ = 0;
   }
 
-  void filterPass(const Pass& pass, const SharedBuffer& input, const SharedBuffer& pixels) {
+  // Small passes share a submission, because each costs a round trip to the device.
+  void finishStep(uint64_t work) {
+    recordedWork_ += work + kWorkOfAStep;
+    if (recordedWork_ >= kMostSharedWork) submit();
+  }
+
+  void filterPass(const Pass& pass, const GpuSlice& input, const GpuSlice& pixels) {
     const Filter& filter = *pass.filter;
     const Target& source = list_.targets[pass.inputs[0]];
     const Target& target = list_.targets[pass.target];
@@ -106,10 +127,10 @@ class GpuFrame final : public PendingFrame {
                                  .first = filter.first,
                                  .step = filter.step,
                                  .taps = filter.taps});
-    submit();
+    finishStep(pass.work + target.bytes());
   }
 
-  void drawPass(const Pass& pass, const std::vector<SharedBuffer>& inputs, const SharedBuffer& pixels) {
+  void drawPass(const Pass& pass, const std::vector<GpuSlice>& inputs, const GpuSlice& pixels) {
     const PixelRect whole = list_.targets[pass.target].bounds();
     const size_t rowsThatFit = mostBufferBytes_ / (whole.width() * carriedBytesOf(pass));
     const auto rows = static_cast<int32_t>(std::max<size_t>(rowsThatFit / kGroupSide, 1) * kGroupSide);
@@ -149,12 +170,13 @@ class GpuFrame final : public PendingFrame {
 
     Submission& work = open();
     if (!resumes && (rounds > 1 || !finishes))
-      band.carried = device_.borrowBuffer(Placement::Device, pixelCount * carriedBytesOf(pass));
-    const bool readsBack = band.pixels->placement == Placement::Host;
-    const SharedBuffer shaded =
-        readsBack ? device_.borrowBuffer(Placement::Device, pixelCount * target.pixelBytes()) : band.pixels;
+      band.carried = targets_.take(pixelCount * carriedBytesOf(pass));
+    const bool readsBack = band.pixels.buffer->placement == Placement::Host;
+    const GpuSlice shaded =
+        readsBack ? GpuSlice{device_.borrowBuffer(Placement::Device, pixelCount * target.pixelBytes())}
+                  : band.pixels;
     std::vector<DeviceAddress> inputs;
-    for (const SharedBuffer& input : band.inputs) inputs.push_back(work.use(input));
+    for (const GpuSlice& input : band.inputs) inputs.push_back(work.use(input));
 
     ShadeDispatch dispatch{
         .shapes = work.use(work.upload(
@@ -178,16 +200,18 @@ class GpuFrame final : public PendingFrame {
     for (; dispatch.round < rounds; ++dispatch.round)
       work.dispatch(pass.plain ? Shader::Plain : Shader::Rich, dispatch);
     if (finishes && readsBack) work.readBack(shaded, band.pixels, offset, pixelCount * target.pixelBytes());
-    submit();
+    finishStep(pass.work + pixelCount * target.pixelBytes() + run.size() * sizeof(Shape));
   }
 
   Device& device_;
   size_t mostBufferBytes_;
   const DrawList& list_;
   const Cancellation& cancellation_;  // used only while submitting
-  SharedBuffer ladders_;
-  SharedBuffer side_;
-  SharedBuffer output_;
+  Arena targets_;
+  uint64_t recordedWork_ = 0;
+  GpuSlice ladders_;
+  GpuSlice side_;
+  GpuSlice output_;
   std::unique_ptr<Submission> recording_;
   std::unique_ptr<Submission> inFlight_;
 };

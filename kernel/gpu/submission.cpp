@@ -12,6 +12,8 @@ using Access = vk::AccessFlagBits;
 
 constexpr size_t kBytesPerCopyTask = size_t{256} << 10;
 
+constexpr size_t kUploadSlabBytes = size_t{2} << 20;
+
 void copyInParallel(uint8_t* to, std::span<const std::byte> from) {
   parallelFor(from.size(), kBytesPerCopyTask,
               [&](size_t begin, size_t end) { std::memcpy(to + begin, &from[begin], end - begin); });
@@ -19,7 +21,11 @@ void copyInParallel(uint8_t* to, std::span<const std::byte> from) {
 
 }  // namespace
 
-Submission::Submission(Device& device) : device_(device), slot_(device.borrowSlot()) {
+Submission::Submission(Device& device)
+    : device_(device),
+      slot_(device.borrowSlot()),
+      staging_(device, Placement::Host, kUploadSlabBytes),
+      uploaded_(device, Placement::Device, kUploadSlabBytes) {
   slot_->commandPool.reset();
   slot_->commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
 }
@@ -32,20 +38,21 @@ Submission::~Submission() {
   }
 }
 
-SharedBuffer Submission::stage(size_t bytes, const std::function<void(uint8_t*)>& fill) {
-  if (bytes == 0) return nullptr;
-  const GpuBuffer& staging = *held_.emplace_back(device_.borrowBuffer(Placement::Host, bytes));
-  fill(staging.mapped);
-  SharedBuffer copy = held_.emplace_back(device_.borrowBuffer(Placement::Device, bytes));
-  slot_->commands.copyBuffer(*staging.buffer, *copy->buffer, vk::BufferCopy{0, 0, bytes});
+GpuSlice Submission::stage(size_t bytes, const std::function<void(uint8_t*)>& fill) {
+  if (bytes == 0) return {};
+  const GpuSlice staging = held_.emplace_back(staging_.take(bytes));
+  fill(staging.mapped());
+  GpuSlice copy = held_.emplace_back(uploaded_.take(bytes));
+  slot_->commands.copyBuffer(*staging.buffer->buffer, *copy.buffer->buffer,
+                             vk::BufferCopy{staging.offset, copy.offset, bytes});
   return copy;
 }
 
-SharedBuffer Submission::upload(std::span<const std::byte> bytes) {
+GpuSlice Submission::upload(std::span<const std::byte> bytes) {
   return stage(bytes.size(), [&](uint8_t* mapped) { copyInParallel(mapped, bytes); });
 }
 
-SharedBuffer Submission::upload(const SideStore& store) {
+GpuSlice Submission::upload(const SideStore& store) {
   return stage(store.spannedBytes(), [&](uint8_t* mapped) {
     const auto extents = std::span(store.extents());
     parallelFor(extents.size(), kBytesPerCopyTask / SideStore::kPageBytes, [&](size_t begin, size_t end) {
@@ -56,8 +63,8 @@ SharedBuffer Submission::upload(const SideStore& store) {
   });
 }
 
-DeviceAddress Submission::use(const SharedBuffer& buffer) {
-  return buffer ? held_.emplace_back(buffer)->address : 0;
+DeviceAddress Submission::use(const GpuSlice& buffer) {
+  return buffer.buffer ? held_.emplace_back(buffer).buffer->address + buffer.offset : 0;
 }
 
 void Submission::record(Shader shader, std::span<const std::byte> constants, uint32_t width, uint32_t rows) {
@@ -69,10 +76,10 @@ void Submission::record(Shader shader, std::span<const std::byte> constants, uin
   commands.dispatch((width + kGroupSide - 1) / kGroupSide, (rows + kGroupSide - 1) / kGroupSide, 1);
 }
 
-void Submission::readBack(const SharedBuffer& from, const SharedBuffer& to, size_t offset, size_t bytes) {
+void Submission::readBack(const GpuSlice& from, const GpuSlice& to, size_t offset, size_t bytes) {
   barrier(Stage::eTransfer, Access::eTransferRead | Access::eTransferWrite);
-  slot_->commands.copyBuffer(*from->buffer, *held_.emplace_back(to)->buffer,
-                             vk::BufferCopy{0, offset, bytes});
+  slot_->commands.copyBuffer(*from.buffer->buffer, *held_.emplace_back(to).buffer->buffer,
+                             vk::BufferCopy{from.offset, to.offset + offset, bytes});
   barrier(Stage::eHost, Access::eHostRead);
 }
 

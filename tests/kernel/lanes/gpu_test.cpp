@@ -61,6 +61,16 @@ TEST_F(Gpu, GivesTheSamePixelsHoweverSmallItsBuffers) {
   }
 }
 
+TEST_F(Gpu, DrawsMoreSmallTargetsThanOneSubmissionTakes) {
+  std::string items;
+  for (int i = 0; i < 300; ++i) {
+    items += fmt::format(R"({}{{"group": {{"shadow": {{"dx": 2, "sigma": [1], "color": "#000"}}, "items": [
+      {{"quads": {{"centers": [{}, {}], "radius": [3], "rgba": [{}]}}}}]}}}})",
+                         i ? "," : "", i % 20 * 6, i / 20 * 6, i * 0x1234500U + 0xff);
+  }
+  expectCpuPixels(*open(options()), sceneOf(120, 90, "#fff", items));
+}
+
 TEST_F(Gpu, KeepsFramesInFlightApart) {
   const auto gpu = open(options());
   std::vector<std::jthread> callers(4);
