@@ -6,58 +6,10 @@
 #define KARAT_KERNEL_CPU_PATH_PAINTER_INL_H_
 #endif
 
-#include <limits>
-
-#include "kernel/cpu/tile-inl.h"
+#include "kernel/cpu/ramp-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace karat::HWY_NAMESPACE {
-
-// Neighbouring pixels nearly always lie in one piece of a ramp, so the last piece is tried before any search.
-class RampCursor {
- public:
-  HWY_INLINE RampCursor(const RampPiece* pieces, uint count) : pieces_(pieces), count_(count) {}
-
-  HWY_INLINE Tint tintAt(F offset) {
-    Tint tint = rampTint(*piece_, offset);
-    for (uint64_t left = kAllLanes & ~bitsOf(within(offset)); HWY_UNLIKELY(left != 0);) {
-      alignas(64) float offsets[kLanes];
-      store(offset, offsets);
-      seek(offsets[firstOf(left)]);
-      const B here = within(offset);
-      const Tint other = rampTint(*piece_, offset);
-      tint = {{select(here, other.ink.red, tint.ink.red), select(here, other.ink.green, tint.ink.green),
-               select(here, other.ink.blue, tint.ink.blue)},
-              select(here, other.alpha, tint.alpha)};
-      left &= (left - 1) & ~bitsOf(here);
-    }
-    return tint;
-  }
-
- private:
-  static constexpr uint64_t kAllLanes = (uint64_t{1} << kLanes) - 1;
-  static constexpr float kEndless = std::numeric_limits<float>::infinity();
-
-  HWY_INLINE B within(F offset) const { return {hn::AndNot((offset < low_).raw, (offset < high_).raw)}; }
-
-  HWY_INLINE void seek(float offset) {
-    const RampPiece* next = pieces_ + 1;
-    for (uint left = count_ - 1; left > 0;) {
-      const bool passed = next[left / 2].start <= offset;
-      next += passed ? left / 2 + 1 : 0;
-      left = passed ? (left - 1) / 2 : left / 2;
-    }
-    piece_ = next - 1;
-    low_ = piece_ == pieces_ ? -kEndless : piece_->start;
-    high_ = next == pieces_ + count_ ? kEndless : next->start;
-  }
-
-  const RampPiece* pieces_;
-  uint count_;
-  const RampPiece* piece_ = pieces_;
-  float low_ = 0;
-  float high_ = 0;
-};
 
 template <bool kOpaque>
 class PathPainter {
@@ -102,8 +54,8 @@ class PathPainter {
   // Edges and clips are settled first, so that each kind of paint needs only one loop.
   HWY_NOINLINE void drawInGeneral(const Shape shape, const Coverage coverage, Layer<kOpaque>& layer) const {
     const TilePlace& place = place_;
-    alignas(64) float opacities[kBlockCount][kBlockPixels];
-    const auto at = [&](Part part) { return opacities[part.block] + part.firstPixel; };
+    alignas(64) float opacities[kBlockCount * kBlockPixels];
+    const auto at = [&](Part part) { return opacities + part.index(); };
     const F full = opacityOfCoverage(255.0f, shape.alpha);
     forEachPart(coverage.solid & coverage.wanted,
                 [&](Part part) KARAT_VECTOR_LAMBDA { store(full, at(part)); });
@@ -126,18 +78,10 @@ class PathPainter {
     }
 
     const PaintRecord paint = *side_.as<PaintRecord>(addressIn(shape.girth));
-    const auto gradient = [&](uint kind) KARAT_VECTOR_LAMBDA {
-      RampCursor ramp(side_.as<RampPiece>(paint.data), paint.width);
-      paintWith([&](Pixel pixel, F x, F y, F opacity) KARAT_VECTOR_LAMBDA {
-        const F offset = gradientOffset(paint, kind, x, y);
-        return blendGradient(pixel, kind, offset, ramp.tintAt(extendedOffset(paint, offset)), opacity);
-      });
-    };
     switch (paint.kind) {
       case kLinear:
-        return gradient(kLinear);
       case kConcentric:
-        return gradient(kConcentric);
+        return drawSmoothGradient(paint, coverage.wanted, opacities, layer);
       case kBlurredRect:
         return paintWith([&](Pixel pixel, F x, F y, F opacity) KARAT_VECTOR_LAMBDA {
           return blend(pixel, ink, blurredRectAlpha(paint, x, y) * opacity);
@@ -149,9 +93,46 @@ class PathPainter {
           return blendTexture(pixel, shape, paint, texels, x, y, opacity);
         });
       }
-      default:
-        return gradient(paint.kind);
+      default: {
+        RampCursor ramp(side_.as<RampPiece>(paint.data), paint.width);
+        return paintWith([&](Pixel pixel, F x, F y, F opacity) KARAT_VECTOR_LAMBDA {
+          const F offset = gradientOffset(paint, paint.kind, x, y);
+          return blendGradient(pixel, paint.kind, offset, ramp.tintAt(extendedOffset(paint, offset)),
+                               opacity);
+        });
+      }
     }
+  }
+
+  // The common gradients. Offsets get a loop of their own, because a pixel's whole chain of operations is too
+  // long for the processor to overlap with the next one's.
+  HWY_NOINLINE void drawSmoothGradient(const PaintRecord paint, Blocks blocks, const float* opacities,
+                                       Layer<kOpaque>& layer) const {
+    const TilePlace& place = place_;
+    alignas(64) float offsets[kBlockCount * kBlockPixels];
+    const auto findOffsets = [&](uint kind) KARAT_VECTOR_LAMBDA {
+      forEachPart(blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
+        store(gradientOffset(paint, kind, place.x(part), place.y(part)), offsets + part.index());
+      });
+    };
+    paint.kind == kLinear ? findOffsets(kLinear) : findOffsets(kConcentric);
+    forEachPart((paint.flags & kExtendMask) == kPad ? 0 : blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
+      store(extendedOffset(paint, load(offsets + part.index())), offsets + part.index());
+    });
+
+    const auto blendWith = [&](Blocks some, auto tintAt) KARAT_VECTOR_LAMBDA {
+      forEachPart(some, [&](Part part) KARAT_VECTOR_LAMBDA {
+        const F offset = load(offsets + part.index());
+        layer.set(part, blendGradient(layer.get(part), kLinear, offset, tintAt(offset),
+                                      load(opacities + part.index())));
+      });
+    };
+    RampCursor ramp(side_.as<RampPiece>(paint.data), paint.width);
+    const Blocks straddling = forEachWholePiece(
+        paint, place, ramp, blocks, [&](const RampPiece piece, Blocks whole) KARAT_VECTOR_LAMBDA {
+          blendWith(whole, [&](F offset) KARAT_VECTOR_LAMBDA { return rampTint(piece, offset); });
+        });
+    blendWith(straddling, [&](F offset) KARAT_VECTOR_LAMBDA { return ramp.tintAt(offset); });
   }
 
   const TilePlace& place_;

@@ -30,6 +30,9 @@ HWY_INLINE int firstOf(Blocks blocks) { return static_cast<int>(hwy::Num0BitsBel
 struct Part {
   int block;
   int firstPixel;
+
+  // In an array of one value for each of the tile's pixels.
+  int index() const { return block * kBlockPixels + firstPixel; }
 };
 
 // GCC does not give a lambda the instruction set of the function around it.
