@@ -40,6 +40,23 @@ bool hasSoftEdges(const Batch& batch) {
   return std::ranges::any_of(batch.aa(), [](double aa) { return aa > 1; });
 }
 
+bool isolates(const v1::Group& group) {
+  return group.isolate() || (group.has_opacity() && group.opacity() < 1) ||
+         group.blend() != v1::Group::NORMAL || group.has_clip_path() || group.has_mask();
+}
+
+// Whether a blend mode, its own or one inside it, reads what lies under it.
+bool readsBackdrop(const v1::Item& item) {
+  const v1::Group& group = item.group();
+  if (group.blend() != v1::Group::NORMAL) return true;
+  return !isolates(group) && !group.has_blur() && !group.has_shadow() &&
+         std::ranges::any_of(group.items(), readsBackdrop);
+}
+
+// Turned clips that are still to be applied. A layer for one would hide the backdrop from blend modes, so it
+// is handed down to each item instead. Its edge is hard, so that comes to the same.
+using TurnedClips = std::vector<Step>;
+
 class Planner {
  public:
   explicit Planner(const Palette& palette) : palette_(palette) {}
@@ -104,29 +121,38 @@ class Planner {
     addMarker(place, kMaskLayer | (luminance ? 1 << 8 : 0));
   }
 
-  void addItems(const Items& items, const Place& place, const PathLink& holder) {
+  void addItems(const Items& items, const Place& place, const PathLink& holder,
+                const TurnedClips& clips = {}) {
     if (++depth_ > kMostGroupDepth) {
       fail(ErrorCode::OverLimit, "{}: groups, masks and patterns nest more than {} deep", holder.text(),
            kMostGroupDepth);
     }
     const PathLink& path = keep(holder);
-    for (int i = 0; i < items.size(); ++i) addItem(items[i], place, {&path, i});
+    for (int i = 0; i < items.size(); ++i) addItem(items[i], place, {&path, i}, clips);
     --depth_;
   }
 
-  void addItem(const v1::Item& item, const Place& outer, const PathLink& path) {
+  void addItem(const v1::Item& item, const Place& outer, const PathLink& path, TurnedClips clips = {}) {
     if (item.kind_case() == v1::Item::KIND_NOT_SET) {
       fail(ErrorCode::BadInput, "{}: is empty; give it lines, quads, a path, text or another kind",
            path.text());
     }
     const Place& place = item.has_clip() ? clipped(outer, item.clip(), path) : outer;
-    const bool turnedClip = item.has_clip() && !keepsUpright(place.canvasFromItem);
-    onLayer(turnedClip, place, kNormal, 1, [&] {
-      addKind(item, place, {path.parent, path.index, kindName(item)});
-      if (turnedClip)
-        maskBy(place, false,
-               [&] { add({.kind = Step::Kind::ClipRect, .place = &place, .item = &item, .path = path}); });
-    });
+    if (item.has_clip() && !keepsUpright(place.canvasFromItem))
+      clips.push_back({.kind = Step::Kind::ClipRect, .place = &place, .item = &item, .path = path});
+    const PathLink kindPath{path.parent, path.index, kindName(item)};
+    if (!clips.empty() && readsBackdrop(item)) {
+      addGroup(item, place, kindPath, clips);
+    } else {
+      onLayer(!clips.empty(), place, kNormal, 1, [&] {
+        addKind(item, place, kindPath);
+        maskByClips(clips, place);
+      });
+    }
+  }
+
+  void maskByClips(const TurnedClips& clips, const Place& place) {
+    for (const Step& clip : clips) maskBy(place, false, [&] { add(clip); });
   }
 
   void addKind(const v1::Item& item, const Place& place, const PathLink& path) {
@@ -144,7 +170,7 @@ class Planner {
         }
         return addCounted(item.glow_stroke(), "points", step, !item.glow_stroke().has_path());
       case v1::Item::kGroup:
-        return addGroup(item, place, path);
+        return addGroup(item, place, path, {});
       case v1::Item::kPath:
         addPattern(item.path().fill(), place, path, "fill");
         addPattern(item.path().stroke().paint(), place, path, "stroke.paint");
@@ -191,7 +217,7 @@ class Planner {
     add(step);
   }
 
-  void addGroup(const v1::Item& item, const Place& outer, const PathLink& path) {
+  void addGroup(const v1::Item& item, const Place& outer, const PathLink& path, const TurnedClips& clips) {
     const v1::Group& group = item.group();
     const auto [transform, opacity] = at(path, [&] {
       if (!v1::Group::Blend_IsValid(group.blend())) fail(ErrorCode::BadInput, "blend: is not a blend mode");
@@ -199,13 +225,14 @@ class Planner {
                        group.has_opacity() ? checkedShare("opacity", group.opacity()) : 1);
     });
     const Place& place = keep({transform, opacity > 0 ? outer.clip : PixelRect{}, outer.canvas});
-    const bool isolated = group.isolate() || opacity < 1 || group.blend() != v1::Group::NORMAL ||
-                          group.has_clip_path() || group.has_mask();
+    const bool isolated = isolates(group);
 
     onLayer(isolated, place, group.blend(), opacity, [&] {
       withEffects(place, path, group.has_blur() ? &group.blur() : nullptr,
-                  group.has_shadow() ? &group.shadow() : nullptr, "shadow",
-                  [&](const Place& inner) { addItems(group.items(), inner, path); });
+                  group.has_shadow() ? &group.shadow() : nullptr, "shadow", [&](const Place& inner) {
+                    addItems(group.items(), inner, path, isolated ? TurnedClips{} : clips);
+                  });
+      if (isolated) maskByClips(clips, place);
       if (group.has_clip_path()) {
         maskBy(place, false, [&] {
           add({.kind = Step::Kind::ClipPath,

@@ -200,6 +200,24 @@ TEST(Group, TurnsAnItemsClipWithIt) {
   EXPECT_NEAR(inkIn(frame), 2000, 15);
 }
 
+TEST(Group, KeepsItsBlendModeUnderATurnedClip) {
+  const std::string cyan = rectItem(-99, -99, 300, 300, R"("color": "cyan")");
+  const auto underTurnedClip = [](const std::string& item) {
+    return drawItems(groupItem(R"("transform": [0.8, 0.6, -0.6, 0.8, 50, 5])",
+                               R"({"clip": {"width": 50, "height": 40}, )" + item.substr(1)),
+                     "yellow");
+  };
+  const Frame green = underTurnedClip(rectItem(-99, -99, 300, 300, R"("color": "lime")"));
+  const std::string multiplied = groupItem(R"("blend": "MULTIPLY")", cyan);
+  EXPECT_EQ(worstDifference(underTurnedClip(multiplied), green), 0);
+  const std::string yellow = rectItem(-99, -99, 300, 300, R"("color": "yellow")");
+  EXPECT_EQ(worstDifference(underTurnedClip(groupItem(R"("opacity": 1)", yellow + "," + multiplied)), green),
+            0);
+  EXPECT_EQ(
+      worstDifference(underTurnedClip(groupItem(R"("isolate": true)", multiplied)), underTurnedClip(cyan)),
+      0);
+}
+
 TEST(Group, LetsAGlowFollowAPath) {
   const auto glow = [](const char* way) {
     return drawItems(fmt::format(R"({{"glowStroke": {{{}, "color": "cyan", "ground": "DARK"}}}})", way));
