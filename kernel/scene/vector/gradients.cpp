@@ -36,8 +36,11 @@ class Ramp {
     record.flags = setting.extend;
     record.data = side.write<RampPiece>(pieces_);
     record.width = static_cast<uint>(pieces_.size());
-    return paintedBrush(record, gradientFromPaint * *setting.paintFromCanvas,
-                        {0, paintValue(setting.opacity)}, side);
+    Affine gradientFromCanvas = gradientFromPaint * *setting.paintFromCanvas;
+    // A repeating one comes nearer by whole periods, to where float32 can still tell its offsets apart.
+    if (record.kind == kLinear && setting.extend != kPad)
+      gradientFromCanvas.origin.x = std::fmod(gradientFromCanvas.origin.x, 2.0);
+    return paintedBrush(record, gradientFromCanvas, {0, paintValue(setting.opacity)}, side);
   }
 
  private:
@@ -93,7 +96,8 @@ Brush gradientBrush(const v1::RadialGradient& gradient, const PaintSetting& sett
   const double growth = (endRadius - startRadius) / unit;
   constexpr double kUnresolved = 1e-6;
   if (shift < kUnresolved) {
-    if (std::abs(growth) < kUnresolved) return ramp.lastColour(setting);
+    // Even circles that all but coincide part the first colour from the last.
+    if (std::abs(growth) < kUnresolved * kUnresolved) return ramp.lastColour(setting);
     return ramp.brush({.kind = kConcentric, .values = {paintValue(1 / growth), paintValue(-radius / growth)}},
                       axesAlong(from, {unit, 0}), setting, job.sink.side());
   }

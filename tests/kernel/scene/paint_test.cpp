@@ -149,6 +149,18 @@ TEST(ImagePaint, AveragesWhatItMinifiesOnlyWhenSmooth) {
   EXPECT_GT(worstError(drawImagePaint("BILINEAR", "REPEAT", tiny), mean), 100);
 }
 
+TEST(Gradient, HoldsUpFarFromWhereItStarts) {
+  const auto stripes = [](double start) {
+    return drawPaint(fmt::format(R"("extend": "REFLECT", "linear": {{"x0": {}, "x1": {}, {}}})", start,
+                                 start + 20, kStops));
+  };
+  EXPECT_LE(worstDifference(stripes(-4e10), stripes(0)), 1);
+  const Frame rim =
+      drawPaint(fmt::format(R"("radial": {{"x1": -1e6, "r0": 1000060, "r1": 1000060.5, {}}})", kStops));
+  EXPECT_THAT(pixelAt(rim, 58, 5), testing::ElementsAre(255, 0, 0, 255));
+  EXPECT_THAT(pixelAt(rim, 62, 5), testing::ElementsAre(0, 0, 255, 255));
+}
+
 TEST(Pattern, EqualsItsTileDrawnOverAndOver) {
   const std::string motif = rectItem(2, 3, 30, 6.5, R"("color": "#f008")", 2) +
                             R"(, {"quads": {"centers": [9, 9], "radius": [5], "color": ["teal"]}})";
