@@ -224,7 +224,11 @@ class Planner {
       return std::pair(transformWithin(outer.canvasFromItem, group.transform()),
                        group.has_opacity() ? checkedShare("opacity", group.opacity()) : 1);
     });
-    const Place& place = keep({transform, opacity > 0 ? outer.clip : PixelRect{}, outer.canvas});
+    PixelRect clip = opacity > 0 ? outer.clip : PixelRect{};
+    // So that nothing is traced or blurred only to be cut away.
+    if (group.has_clip_path())
+      clip = at({&path, -1, "clipPath"}, [&] { return pixelsNear(group.clip_path(), transform, clip); });
+    const Place& place = keep({transform, clip, outer.canvas});
     const bool isolated = isolates(group);
 
     onLayer(isolated, place, group.blend(), opacity, [&] {

@@ -1,5 +1,6 @@
 // The first step of lowering: a scene's tree -> for each canvas, a flat list of steps in drawing order. It
-// reads no instance and no outline, so it is quick, and the steps can then be lowered in parallel.
+// reads no instance, and only the outlines that bound other work, so it is quick, and the steps can then be
+// lowered in parallel.
 #pragma once
 
 #include <deque>

@@ -45,4 +45,10 @@ void readBareOutline(const v1::Path& path, Outline& outline) {
   readOutline(path, outline);
 }
 
+PixelRect pixelsNear(const v1::Path& path, const Affine& canvasFromPath, const PixelRect& outer) {
+  Outline outline;
+  readOutline(path, outline);
+  return outline.empty() ? PixelRect{} : pixelsTouching(outline.bounds(canvasFromPath).grown({1, 1}), outer);
+}
+
 }  // namespace karat

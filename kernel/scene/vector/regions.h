@@ -25,4 +25,7 @@ PixelRect pixelsTouching(const Box& box, const PixelRect& outer);
 // For a clip path, or the path of a glow stroke: refuses a fill or a stroke, which would be ignored.
 void readBareOutline(const v1::Path& path, Outline& outline);
 
+// The pixels of `outer` that filling the path could reach.
+PixelRect pixelsNear(const v1::Path& path, const Affine& canvasFromPath, const PixelRect& outer);
+
 }  // namespace karat

@@ -258,6 +258,17 @@ TEST(Group, TakesOnlyTheLayersAndTargetsThatItNeeds) {
   for (int i = 0; i < 3; ++i) EXPECT_LE(blurred.targets[i].width * blurred.targets[i].height, 112U * 92U);
 }
 
+TEST(Group, DoesNoWorkFarOutsideItsClipPath) {
+  const DrawList list = lower(
+      sceneOf(
+          4000, 4000, "",
+          groupItem(R"("blur": {"sigma": [2]}, "clipPath": {"ellipse": {"cx": 900, "cy": 900, "rx": 20}})",
+                    rectItem(0, 0, 4000, 4000, R"("color": "red")"))),
+      {});
+  EXPECT_LE(list.targets[0].width * list.targets[0].height, 70U * 70U);
+  EXPECT_LE(list.shapes.size(), 30U);
+}
+
 TEST(Group, NamesABadFieldDeepInsideEvenIfUnseen) {
   const std::string bad = R"({"quads": {"centers": [0, 0], "radius": [-1], "color": ["red"]}})";
   for (const char* fields :
