@@ -55,4 +55,12 @@ BlurAxis planBlurAxis(double sigma, Interval content, Interval visible, SideWrit
           static_cast<double>(step)};
 }
 
+BlurAxis planShrinkingAxis(int32_t length, int32_t factor, SideWriter& side) {
+  if (factor == 1) return {};
+  const auto taps = static_cast<uint32_t>(factor);
+  const std::vector<float> weights(taps, 1.0F / static_cast<float>(taps));
+  return {Filter{.step = taps, .taps = taps, .weights = side.write<float>(weights)},
+          static_cast<uint32_t>(length / factor)};
+}
+
 }  // namespace karat

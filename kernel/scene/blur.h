@@ -28,4 +28,7 @@ struct BlurAxis {
 
 BlurAxis planBlurAxis(double sigma, Interval content, Interval visible, SideWriter& side);
 
+// Each output pixel is the mean of `factor` input pixels.
+BlurAxis planShrinkingAxis(int32_t length, int32_t factor, SideWriter& side);
+
 }  // namespace karat

@@ -144,7 +144,9 @@ class Lowering {
   void lowerUncounted(Step& step, ShapeSink& sink) {
     const Place& place = *step.place;
     sink.clipTo(place.clip, plan_.canvases[place.canvas].bounds);
-    const VectorJob job{palette_, assets_, plan_.patterns, cancellation_, place.canvasFromItem, sink};
+    const VectorJob job{
+        palette_, assets_, step.patterns ? *step.patterns : noPatterns_, cancellation_, place.canvasFromItem,
+        sink};
     step.sink = &sink;
     step.firstInSink = static_cast<uint32_t>(sink.shapes().size());
     step.kind == Step::Kind::Vector ? lowerVectorItem(*step.item, step.number, job) : lowerClip(step, job);
@@ -238,6 +240,7 @@ class Lowering {
   const Cancellation& cancellation_;
   Palette palette_;
   Plan plan_;
+  const PatternTargets noPatterns_;
   std::vector<uint64_t> work_;        // for each canvas
   std::vector<const Step*> ordered_;  // by their shapes
   std::deque<ShapeSink> sinks_;

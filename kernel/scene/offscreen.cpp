@@ -8,6 +8,8 @@ namespace {
 
 // A shape's bounds have 16 bits.
 constexpr double kMostCanvasSide = 32'767;
+constexpr double kLargestTinyTile = 6;
+constexpr int32_t kTinyTileShrinking = 8;
 
 Point readSigma(const Numbers& sigma) {
   if (sigma.size() > 2)
@@ -47,6 +49,22 @@ Offscreen covering(const Place& outer, const Affine& gridFromItem, const Affine&
   const Point corner{std::floor(needed.low.x), std::floor(needed.low.y)};
   return {canvasOfSize(Point{std::ceil(needed.high.x), std::ceil(needed.high.y)} - corner),
           Affine::translation(corner * -1) * gridFromItem, outerFromGrid * Affine::translation(corner)};
+}
+
+// Along one axis, in a tile's pixels.
+struct TileWindow {
+  double start;
+  double length;
+  std::array<double, 3> seams;  // around two repeats, from the start
+};
+
+TileWindow windowOnTile(double tile, double seenFrom, double seenTo) {
+  const double start = std::floor(seenFrom);
+  const double length = std::ceil(seenTo) - start;
+  // Much further out, whole pixels no longer fit a double.
+  if (!(2 * length < tile && std::abs(start) < 1e15)) return {0, tile, {0, tile, 2 * tile}};
+  const double first = std::floor(start / tile);
+  return {start, length, {first * tile - start, (first + 1) * tile - start, (first + 2) * tile - start}};
 }
 
 }  // namespace
@@ -94,7 +112,8 @@ Offscreen resampledOffscreen(const Place& outer, Point scale, const Effects& eff
                   outer.canvasFromItem * Affine::scaling(1 / scale.x, 1 / scale.y), effects);
 }
 
-std::optional<Offscreen> patternOffscreen(const Place& paintSpace, const v1::Pattern& pattern) {
+std::optional<PatternCanvas> patternCanvas(const Place& paintSpace, const v1::Pattern& pattern,
+                                           bool wholeTile) {
   if (!pattern.has_tile()) fail(ErrorCode::BadInput, "tile: is required");
   const Point corner = checkedBox("tile", pattern.tile()).low;
   const Point size{pattern.tile().width(), pattern.tile().height()};
@@ -103,10 +122,35 @@ std::optional<Offscreen> patternOffscreen(const Place& paintSpace, const v1::Pat
   const Affine& transform = paintSpace.canvasFromItem;
   const auto pixels = [](double length) { return std::max(std::ceil(length - 1e-6), 1.0); };
   const Point tile{pixels(size.x * lengthOf(transform.xAxis)), pixels(size.y * lengthOf(transform.yAxis))};
-  return Offscreen{
-      canvasOfSize(tile),
-      Affine::scaling(tile.x / size.x, tile.y / size.y) * Affine::translation(corner * -1),
-      transform * Affine::translation(corner) * Affine::scaling(size.x / tile.x, size.y / tile.y)};
+  const Affine tileFromItem =
+      Affine::scaling(tile.x / size.x, tile.y / size.y) * Affine::translation(corner * -1);
+  const Affine outerFromTile =
+      transform * Affine::translation(corner) * Affine::scaling(size.x / tile.x, size.y / tile.y);
+
+  // Anti-aliasing bands would spill over the edges of a tile shrunk to a few pixels, and its ink would fade.
+  if (std::max(tile.x, tile.y) <= kLargestTinyTile && transform.largestScale() < 1 - 1e-6) {
+    const PixelRect bounds = canvasOfSize(tile * kTinyTileShrinking);
+    const Affine enlarged = Affine::scaling(kTinyTileShrinking, kTinyTileShrinking) * tileFromItem;
+    return PatternCanvas{bounds, outerFromTile, {{enlarged, bounds}}, kTinyTileShrinking};
+  }
+
+  const std::optional<Affine> tileFromOuter = outerFromTile.inverse();
+  if (!tileFromOuter) return std::nullopt;
+  const Box seen =
+      wholeTile ? Box{{}, tile} : transformedBox(*tileFromOuter, boxOf(paintSpace.clip)).grown({1, 1});
+  const TileWindow across = windowOnTile(tile.x, seen.low.x, seen.high.x);
+  const TileWindow down = windowOnTile(tile.y, seen.low.y, seen.high.y);
+  PatternCanvas canvas{canvasOfSize({across.length, down.length}),
+                       outerFromTile * Affine::translation({across.start, down.start})};
+  for (int row = 0; row < 2; ++row) {
+    for (int column = 0; column < 2; ++column) {
+      const Box repeat{{across.seams[column], down.seams[row]},
+                       {across.seams[column + 1], down.seams[row + 1]}};
+      const PixelRect clip = pixelsCentredIn(repeat, canvas.bounds);
+      if (!clip.empty()) canvas.repeats.push_back({Affine::translation(repeat.low) * tileFromItem, clip});
+    }
+  }
+  return canvas;
 }
 
 }  // namespace karat

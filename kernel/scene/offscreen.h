@@ -34,7 +34,17 @@ inline bool isVisible(const Place& place) { return !place.clip.empty() && place.
 Offscreen offscreenFor(const Place& outer, const Effects& effects);
 Offscreen resampledOffscreen(const Place& outer, Point scale, const Effects& effects);
 
-// A whole number of pixels, so that it repeats without a seam. Nothing if it cannot be seen.
-std::optional<Offscreen> patternOffscreen(const Place& paintSpace, const v1::Pattern& pattern);
+// A canvas that holds a tile in a whole number of pixels, so that it repeats without a seam. Where little of
+// the tile shows, it holds only that part, which may lie across the corners of four repeats.
+struct PatternCanvas {
+  PixelRect bounds;
+  Affine outerFromTexture;
+  std::vector<Place> repeats;  // their canvas is not set
+  int32_t shrinking = 1;       // from the canvas to the texture
+};
+
+// Nothing if it cannot be seen.
+std::optional<PatternCanvas> patternCanvas(const Place& paintSpace, const v1::Pattern& pattern,
+                                           bool wholeTile);
 
 }  // namespace karat

@@ -24,7 +24,7 @@ class PassBuilder {
               .plain = canvas.format != TargetFormat::LinearFloat};
     if (!canvas.steps.empty())
       pass.shapes = {canvas.steps.front().shapes.begin, canvas.steps.back().shapes.end};
-    for (const uint32_t pattern : canvas.patterns) pass.inputs.push_back(*addCanvas(pattern, false));
+    for (const uint32_t pattern : canvas.patterns) pass.inputs.push_back(addTile(pattern));
 
     // A shadow and its content follow one another, and share a target.
     uint32_t latestCanvas = 0;
@@ -67,6 +67,17 @@ class PassBuilder {
     pass.target = static_cast<uint32_t>(list_.targets.size());
     list_.targets.push_back(target);
     return list_.passes.emplace_back(std::move(pass)).target;
+  }
+
+  uint32_t addTile(uint32_t index) {
+    const Canvas& canvas = plan_.canvases[index];
+    uint32_t tile = addCanvas(index, false).value_or(0);
+    for (const bool vertical : {true, false}) {
+      const int32_t length = vertical ? canvas.bounds.bottom : canvas.bounds.right;
+      tile =
+          addFilter(tile, planShrinkingAxis(length, canvas.shrinking, sink_.side()), vertical, canvas.path);
+    }
+    return tile;
   }
 
   uint32_t addFilter(uint32_t source, const BlurAxis& axis, bool vertical, const PathLink& path) {

@@ -172,16 +172,12 @@ class Planner {
       case v1::Item::kGroup:
         return addGroup(item, place, path, {});
       case v1::Item::kPath:
-        addPattern(item.path().fill(), place, path, "fill");
-        addPattern(item.path().stroke().paint(), place, path, "stroke.paint");
-        return add(step);
+        return addPainted(step, item.path().fill(), item.path().stroke().paint(), "stroke.paint");
       case v1::Item::kText:
         return withEffects(place, path, nullptr, item.text().has_glow() ? &item.text().glow() : nullptr,
                            "glow", [&](const Place& inner) {
-                             addPattern(item.text().fill(), inner, path, "fill");
-                             addPattern(item.text().halo().paint(), inner, path, "halo.paint");
                              step.place = &inner;
-                             add(step);
+                             addPainted(step, item.text().fill(), item.text().halo().paint(), "halo.paint");
                            });
       default:
         return add(step);
@@ -275,22 +271,46 @@ class Planner {
     addComposite(outer, {inner.canvas, offscreen.outerFromCanvas, offscreen.onCanvas(effects.sigma)}, path);
   }
 
-  void addPattern(const v1::Paint& paint, const Place& outer, const PathLink& holder, const char* field) {
+  // Adds a step that has two paints, after the tiles of those that are patterns.
+  void addPainted(Step step, const v1::Paint& fill, const v1::Paint& border, const char* borderField) {
+    if (fill.has_pattern() || border.has_pattern()) {
+      PatternTargets& targets = plan_.patterns.emplace_back();
+      step.patterns = &targets;
+      Place filled = *step.place;
+      if (fill.has_pattern() && step.item->has_path()) {
+        filled.clip =
+            at(step.path, [&] { return pixelsNear(step.item->path(), filled.canvasFromItem, filled.clip); });
+      }
+      addPattern(fill, filled, {&keep(step.path), -1, "fill"}, targets);
+      addPattern(border, *step.place, {&keep(step.path), -1, borderField}, targets);
+    }
+    add(step);
+  }
+
+  void addPattern(const v1::Paint& paint, const Place& outer, const PathLink& paintPath,
+                  PatternTargets& targets) {
     if (!paint.has_pattern()) return;
-    const PathLink& paintPath = keep({&keep(holder), -1, field});
-    const PathLink path{&paintPath, -1, "pattern"};
+    const PathLink path{&keep(paintPath), -1, "pattern"};
     const Place space{at(paintPath, [&] { return transformWithin(outer.canvasFromItem, paint.transform()); }),
                       outer.clip};
-    const std::optional<Offscreen> tile = at(path, [&] { return patternOffscreen(space, paint.pattern()); });
+    // Repeats within repeats would multiply without end.
+    const std::optional<PatternCanvas> tile =
+        at(path, [&] { return patternCanvas(space, paint.pattern(), repeats_ > 4); });
     if (!tile) return addItems(paint.pattern().items(), keep({outer.canvasFromItem, {}, outer.canvas}), path);
 
-    const Place& inner = openCanvas(*tile, TargetFormat::Float, path);
-    addItems(paint.pattern().items(), inner, path);
+    const auto canvas = static_cast<uint32_t>(plan_.canvases.size());
+    plan_.canvases.push_back(
+        {.bounds = tile->bounds, .format = TargetFormat::Float, .path = path, .shrinking = tile->shrinking});
+    const size_t outerRepeats = std::exchange(repeats_, repeats_ * tile->repeats.size());
+    for (const Place& repeat : tile->repeats)
+      addItems(paint.pattern().items(), keep({repeat.canvasFromItem, repeat.clip, canvas}), path);
+    repeats_ = outerRepeats;
+
     std::vector<uint32_t>& patterns = plan_.canvases[outer.canvas].patterns;
-    plan_.patterns.tiles[&paint] = {static_cast<uint32_t>(patterns.size()),
-                                    static_cast<uint32_t>(tile->bounds.right),
-                                    static_cast<uint32_t>(tile->bounds.bottom), tile->outerFromCanvas};
-    patterns.push_back(inner.canvas);
+    targets.tiles[&paint] = {
+        static_cast<uint32_t>(patterns.size()), static_cast<uint32_t>(tile->bounds.right / tile->shrinking),
+        static_cast<uint32_t>(tile->bounds.bottom / tile->shrinking), tile->outerFromTexture};
+    patterns.push_back(canvas);
   }
 
   const Place& openCanvas(const Offscreen& offscreen, TargetFormat format, const PathLink& path) {
@@ -311,6 +331,7 @@ class Planner {
   const Palette& palette_;
   Plan plan_;
   uint32_t depth_ = 0;
+  size_t repeats_ = 1;  // how many times the patterns around it draw the current item
 };
 
 }  // namespace

@@ -45,7 +45,8 @@ struct Step {
   const Place* place = nullptr;
   const v1::Item* item = nullptr;
   PathLink path;
-  IndexRange shapes;  // until all steps are lowered, only the size counts
+  const PatternTargets* patterns = nullptr;  // if it has any
+  IndexRange shapes;                         // until all steps are lowered, only the size counts
 
   // A Vector or clip step's shapes wait here until their place is known.
   const ShapeSink* sink = nullptr;
@@ -68,6 +69,7 @@ struct Canvas {
   std::vector<Step> steps;
   std::vector<uint32_t> patterns;  // canvases, which are its pass's first inputs
   PathLink path;
+  int32_t shrinking = 1;  // a pattern's tile is drawn this many times too large, and then averaged down
 };
 
 struct Plan {
@@ -75,13 +77,13 @@ struct Plan {
   std::deque<Canvas> canvases;  // the frame's first
   std::vector<Composite> composites;
   std::vector<Command> commands;  // their ranges count steps, not yet shapes
-  PatternTargets patterns;
   uint64_t instances = 0;
   uint32_t glowStrokes = 0;
 
   // What steps point to.
   std::deque<Place> places;
   std::deque<PathLink> links;
+  std::deque<PatternTargets> patterns;
 };
 
 Plan planScene(const v1::Scene& scene, const v1::View& view, const Palette& palette);

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "kernel/image/encode.h"
+#include "kernel/scene/lower.h"
 #include "tests/kernel/scene/pictures.h"
 #include "tests/support/errors.h"
 
@@ -175,6 +176,37 @@ TEST(Pattern, EqualsItsTileDrawnOverAndOver) {
       fmt::format(R"("pattern": {{"tile": {{"x": 1, "width": 20, "height": 15}}, "items": [{}]}})", motif));
   EXPECT_GT(inkIn(pattern), 1000);
   EXPECT_LE(worstDifference(pattern, drawItems(copies)), 1);
+}
+
+std::string patternPaint(double side, const std::string& items) {
+  return fmt::format(R"("pattern": {{"tile": {{"width": {0}, "height": {0}}}, "items": [{1}]}})", side,
+                     items);
+}
+
+TEST(Pattern, DrawsOnlyWhatShowsOfAVastTile) {
+  // The frame lies across four repeats, and sees a corner of each. Two of the corners hold a pattern too.
+  const std::string dots = patternPaint(10, rectItem(2, 2, 5, 5, R"("color": "teal")"));
+  const std::string near = rectItem(0, 0, 40, 30, dots);
+  const std::string vast = patternPaint(1e6, near + "," + rectItem(1e6 - 20, 1e6 - 20, 90, 90, dots));
+  const char* centred = R"("transform": [1, 0, 0, 1, 60, 45])";
+  const Frame drawn = drawPaint(vast + ", " + centred);
+  EXPECT_NEAR(inkIn(drawn), 16 * 25, 0.1);
+  EXPECT_EQ(
+      worstDifference(drawn, drawItems(groupItem(centred, near + "," + rectItem(-20, -20, 20, 20, dots)))),
+      0);
+
+  const DrawList small =
+      lower(sceneOf(4000, 4000, "", rectItem(500, 500, 20, 20, patternPaint(2000, ""))), {});
+  EXPECT_LE(small.targets[0].width * small.targets[0].height, 30U * 30U);
+}
+
+TEST(Pattern, KeepsItsWeightWhenShrunkToAFewPixels) {
+  const std::string dots =
+      patternPaint(10, R"({"quads": {"centers": [5, 5], "radius": [4], "color": ["red"]}})");
+  for (const double scale : {0.001, 0.1, 0.2, 0.3}) {
+    const Frame frame = drawPaint(fmt::format(R"({0}, "transform": [{1}, 0, 0, {1}, 0, 0])", dots, scale));
+    EXPECT_NEAR(inkIn(frame) / (120 * 90), std::numbers::pi * 0.16, 0.015) << scale;
+  }
 }
 
 TEST(Paint, NamesItsBadField) {
