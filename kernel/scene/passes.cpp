@@ -6,8 +6,14 @@
 namespace karat {
 namespace {
 
+constexpr uint64_t kLeastBytesWorthABreak = uint64_t{32} << 20;
+
 uint64_t areaOf(const PixelRect& rect) {
   return rect.empty() ? 0 : static_cast<uint64_t>(rect.width()) * static_cast<uint64_t>(rect.height());
+}
+
+Target floatTargetOf(const PixelRect& canvas) {
+  return {static_cast<uint32_t>(canvas.right), static_cast<uint32_t>(canvas.bottom), TargetFormat::Float};
 }
 
 class PassBuilder {
@@ -30,9 +36,19 @@ class PassBuilder {
     uint32_t latestCanvas = 0;
     std::optional<uint32_t> latestTarget;
     bool hasLayers = false;
+    int depth = 0;
+    const uint64_t liveWithTiles = liveBytes_;
     for (const Step& step : canvas.steps) {
       pass.plain = pass.plain && (step.kind == Step::Kind::Batch || step.shapes.size() == 0);
-      hasLayers = hasLayers || step.kind == Step::Kind::Marker;
+      if (step.kind == Step::Kind::Marker) {
+        hasLayers = true;
+        depth += step.number == kPushLayer ? 1 : -1;
+      }
+      if (step.kind == Step::Kind::Break && depth == 0 &&
+          paysToBreak(canvas, pass, liveBytes_ - liveWithTiles)) {
+        liveBytes_ = liveWithTiles;
+        breakPass(step, canvas, pass);
+      }
       if (step.kind != Step::Kind::Composite) continue;
       const Composite& composite = plan_.composites[step.number];
       if (std::exchange(latestCanvas, composite.canvas) != composite.canvas)
@@ -54,6 +70,33 @@ class PassBuilder {
   }
 
  private:
+  // A pass holds every blur that it composites until it has run, which thousands of shadows cannot afford.
+  // The next pass covers its own background with the picture so far, which a translucent one would show
+  // through.
+  static bool paysToBreak(const Canvas& canvas, const Pass& pass, uint64_t heldBytes) {
+    const uint32_t alpha = pass.background & 0xff;
+    return (alpha == 0 || alpha == 0xff) &&
+           heldBytes > std::max(kLeastBytesWorthABreak, 4 * floatTargetOf(canvas.bounds).bytes());
+  }
+
+  // Runs the pass as far as `step`, and leaves the rest of it. The picture travels as floats, so not a bit
+  // changes.
+  void breakPass(const Step& step, const Canvas& canvas, Pass& pass) {
+    Pass done = pass;
+    done.shapes.end = pass.shapes.begin = step.shapes.begin;
+    boundLayers(done);
+    const Target picture = floatTargetOf(canvas.bounds);
+    pass.inputs.resize(canvas.patterns.size());
+    PaintRecord record = textureRecord(kTarget, kClear, picture.width, picture.height);
+    record.data = static_cast<uint>(pass.inputs.size());
+    pass.inputs.push_back(addPass(std::move(done), picture, step.path));
+    pass.work = areaOf(canvas.bounds);
+
+    sink_.clipTo(canvas.bounds, canvas.bounds);
+    sink_.addSolid(paintedBrush(record, {}, Brush::solid(0xff), sink_.side()), canvas.bounds);
+    list_.shapes[step.shapes.begin] = sink_.shapes().back();
+  }
+
   uint32_t addPass(Pass pass, const Target& target, const PathLink& path) {
     if (target.format != TargetFormat::Rgba8) {
       liveBytes_ += target.bytes();

@@ -141,6 +141,7 @@ class Planner {
     if (item.has_clip() && !keepsUpright(place.canvasFromItem))
       clips.push_back({.kind = Step::Kind::ClipRect, .place = &place, .item = &item, .path = path});
     const PathLink kindPath{path.parent, path.index, kindName(item)};
+    const size_t compositesBefore = plan_.composites.size();
     if (!clips.empty() && readsBackdrop(item)) {
       addGroup(item, place, kindPath, clips);
     } else {
@@ -149,6 +150,8 @@ class Planner {
         maskByClips(clips, place);
       });
     }
+    if (plan_.composites.size() > compositesBefore)
+      add({.kind = Step::Kind::Break, .place = &place, .path = path, .shapes = {0, 1}});
   }
 
   void maskByClips(const TurnedClips& clips, const Place& place) {

@@ -37,6 +37,7 @@ struct Step {
     ClipRect,   // a turned clip, as a mask
     Marker,     // a push or a pop of a layer; `number` is its style
     Composite,  // `number` is an index into the plan's composites
+    Break,      // where a pass may end, and the next take over its picture in this step's shape
   };
 
   Kind kind;

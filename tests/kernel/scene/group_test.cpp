@@ -258,6 +258,21 @@ TEST(Group, TakesOnlyTheLayersAndTargetsThatItNeeds) {
   for (int i = 0; i < 3; ++i) EXPECT_LE(blurred.targets[i].width * blurred.targets[i].height, 112U * 92U);
 }
 
+TEST(Group, HoldsFewOfItsThousandsOfShadowsAtOnce) {
+  std::string cards;
+  for (int i = 0; i < 600; ++i) {
+    cards += (i ? "," : "") +
+             groupItem(R"("opacity": 0.1, "shadow": {"dy": 3, "sigma": [2], "color": "black"})",
+                       rectItem(i % 31, i % 23, 80, 60, fmt::format(R"-("color": "hsl({} 80% 50%)")-", i)));
+  }
+  for (const char* background : {"", "white"}) {
+    const DrawList list = lower(sceneOf(120, 90, background, cards), {});
+    for (const Pass& pass : list.passes) EXPECT_LT(pass.inputs.size(), 500U);
+  }
+  // Within a layer a pass cannot break.
+  EXPECT_EQ(worstDifference(drawItems(cards), drawItems(groupItem(R"("isolate": true)", cards))), 0);
+}
+
 TEST(Group, DoesNoWorkFarOutsideItsClipPath) {
   const DrawList list = lower(
       sceneOf(
