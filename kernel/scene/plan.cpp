@@ -80,9 +80,9 @@ class Planner {
       for (int item = 0; item < layer.items_size(); ++item) {
         const auto first = static_cast<uint32_t>(frame.steps.size());
         addItem(layer.items(item), place, {&path, item});
-        plan_.commands.push_back({static_cast<uint32_t>(index),
-                                  static_cast<uint32_t>(item),
-                                  {first, static_cast<uint32_t>(frame.steps.size())}});
+        auto end = static_cast<uint32_t>(frame.steps.size());
+        if (end > first && frame.steps.back().kind == Step::Kind::Break) --end;
+        plan_.commands.push_back({static_cast<uint32_t>(index), static_cast<uint32_t>(item), {first, end}});
       }
     }
     return std::move(plan_);

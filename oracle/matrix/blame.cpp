@@ -51,6 +51,9 @@ void assignBlame(const v1::Scene& scene, const v1::View& view, v1::CaseResult& r
   Pass& pass = list.passes.back();
   const Target target = list.targets[pass.target];
   pass.background = 0;
+  // If the frame takes several passes, the last starts with the picture so far, and can redraw only what
+  // follows.
+  const uint32_t firstRedrawable = pass.shapes.begin == 0 ? 0 : pass.shapes.begin + 1;
 
   std::vector<PixelRect> regions;
   for (const auto& region : result.comparison().regions()) {
@@ -73,7 +76,7 @@ void assignBlame(const v1::Scene& scene, const v1::View& view, v1::CaseResult& r
                        reaches))
         continue;
       if (alone.pixels.empty() && result.blame(i).items_size() < kMostItemsListed &&
-          redrawn < kMostPixelsRedrawn) {
+          redrawn < kMostPixelsRedrawn && command.shapes.begin >= firstRedrawable) {
         pass.shapes = command.shapes;
         alone = CpuLane().draw(list);
         for (const Target& drawn : list.targets) redrawn += uint64_t{drawn.width} * drawn.height;
