@@ -34,8 +34,6 @@ DrawnScene drawScene(Lanes& lanes, const Request& request, SceneAssets& assets,
                      const Cancellation& cancellation) {
   cancellation.throwIfFired();
   if (!request.has_scene()) fail(ErrorCode::BadInput, "scene: the request has none");
-  // A scene past the limits is refused here, before any memory or time goes into it.
-  estimateCost(request.scene(), request.view());
   const DrawList list = lower(request.scene(), request.view(), assets, cancellation);
   return {lanes.draw(list, request.lane(), cancellation), list.passes.back().background};
 }
