@@ -16,15 +16,15 @@ struct FrameWork {
   uint64_t shadedPixels = 0;  // the sum of Pass::work
 };
 
-// Every constant that the choice rests on.
+// Every constant that the choice rests on, fitted roughly to render_bench on an H100 and its host.
 struct CostModel {
   // On one thread.
   double cpuNsPerFramePixel = 0.4;
-  double cpuNsPerShadedPixel = 1.0;
+  double cpuNsPerShadedPixel = 0.7;
 
   double gpuMsPerFrame = 0.15;
-  double gpuNsPerFramePixel = 0.1;
-  double gpuNsPerShadedPixel = 0.02;
+  double gpuNsPerFramePixel = 0.3;
+  double gpuNsPerShadedPixel = 0.05;
   // Loading the driver, making the pipelines and drawing the admission probe.
   double gpuMsToOpen = 400;
 

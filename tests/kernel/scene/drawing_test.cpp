@@ -50,6 +50,21 @@ TEST(Drawing, KeepsAThinLineAsLightAsItIsThin) {
   EXPECT_NEAR(inkIn(frame), 200 * 0.2, 1);
 }
 
+// The known cost of summing signed areas: where two edges coincide, a partly covered pixel counts twice.
+TEST(Drawing, MakesOnlyTheEdgePixelsOfARetracedStrokeHeavier) {
+  const auto stroked = [](const char* data) {
+    return drawItems(fmt::format(
+        R"({{"path": {{"d": "{}", "stroke": {{"paint": {{"color": "#00000080"}}, "width": 6, "join": "BEVEL"}}}}}})",
+        data));
+  };
+  const Frame once = stroked("M10 10 L106 38");
+  const Frame twice = stroked("M10 10 L106 38 Z");
+  for (size_t i = 3; i < once.pixels.size(); i += 4) {
+    ASSERT_GE(twice.pixels[i] + 1, once.pixels[i]);
+    ASSERT_LE(twice.pixels[i], std::min(2 * once.pixels[i] + 2, 128));
+  }
+}
+
 TEST(Drawing, DrawsNothingForASizeOfZero) {
   for (const char* aa : {"0", "0.75"}) {
     const std::string style = fmt::format(R"("aa": [{}], "color": ["red"]}}}})", aa);
