@@ -52,7 +52,7 @@ PIXEL_FN F turnsOf(F u, F v) {
 PIXEL_FN F gradientOffset(PaintRecord paint, uint kind, F x, F y) {
   PaintPoint at = paintPointOf(paint, x, y);
   if (kind == kLinear) return at.u;
-  if (kind == kConcentric) return hypotenuse(at.u, at.v, false) * paint.values[0] + paint.values[1];
+  if (kind == kConcentric) return hypotenuse(at.u, at.v, true) * paint.values[0] + paint.values[1];
   if (kind == kSweep) return turnsOf(at.u, at.v) * paint.values[0];
   return twoCircleOffset(paint, at.u, at.v);
 }

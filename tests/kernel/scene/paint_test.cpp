@@ -158,9 +158,8 @@ TEST(Gradient, HoldsUpFarFromWhereItStarts) {
   EXPECT_LE(worstDifference(stripes(-4e10), stripes(0)), 1);
   const Frame rim =
       drawPaint(fmt::format(R"("radial": {{"x1": -1e6, "r0": 1000060, "r1": 1000060.5, {}}})", kStops));
-  // Lanes place a circle to within 2e-5 of its radius, which here is 20 px.
-  EXPECT_THAT(pixelAt(rim, 35, 5), testing::ElementsAre(255, 0, 0, 255));
-  EXPECT_THAT(pixelAt(rim, 85, 5), testing::ElementsAre(0, 0, 255, 255));
+  EXPECT_THAT(pixelAt(rim, 58, 5), testing::ElementsAre(255, 0, 0, 255));
+  EXPECT_THAT(pixelAt(rim, 62, 5), testing::ElementsAre(0, 0, 255, 255));
 }
 
 TEST(Pattern, EqualsItsTileDrawnOverAndOver) {
