@@ -53,6 +53,34 @@ class FirstError {
   std::exception_ptr error_;
 };
 
+// There are never more sinks than threads, because each holds a partly filled page of the side store.
+class SinkPool {
+ public:
+  ShapeSink& borrow(SideStore& store) {
+    const std::lock_guard lock(mutex_);
+    if (idle_.empty()) return all_.emplace_back(store).sink;
+    ShapeSink& sink = *idle_.back();
+    idle_.pop_back();
+    return sink;
+  }
+
+  void giveBack(ShapeSink& sink) {
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(&sink);
+  }
+
+ private:
+  // Threads write to their sinks all the time, so no two may share a cache line.
+  struct alignas(128) Apart {
+    explicit Apart(SideStore& store) : sink(store) {}
+    ShapeSink sink;
+  };
+
+  std::mutex mutex_;
+  std::deque<Apart> all_;
+  std::vector<ShapeSink*> idle_;
+};
+
 void lowerClip(const Step& step, const VectorJob& job) {
   Outline outline;
   const v1::Path& path = step.item->group().clip_path();
@@ -107,18 +135,14 @@ class Lowering {
           steps.push_back(&step);
       }
     }
-    std::mutex mutex;
     std::atomic<uint64_t> shapes = plan_.instances;
     FirstError errors;
     // A few items are seldom worth waking other threads for.
     parallelFor(steps.size(), steps.size() > 8 ? 1 : 8, [&](size_t begin, size_t end) {
-      ShapeSink& sink = [&]() -> ShapeSink& {
-        const std::lock_guard lock(mutex);
-        return sinks_.emplace_back(*list_.side);
-      }();
+      ShapeSink& sink = sinks_.borrow(*list_.side);
       // Shared counts are brought up to date now and then, since threads would fight over them at each item.
-      uint64_t countedWork = 0;
-      size_t countedShapes = 0;
+      uint64_t countedWork = sink.work();
+      size_t countedShapes = sink.shapes().size();
       errors.guard(begin, end, [&](size_t index) {
         Step& step = *steps[index];
         under([&] { return step.path.text(); },
@@ -137,6 +161,7 @@ class Lowering {
               });
         refuseTooMuchWork(sink.work());
       });
+      sinks_.giveBack(sink);
     });
     errors.rethrow();
   }
@@ -243,7 +268,7 @@ class Lowering {
   const PatternTargets noPatterns_;
   std::vector<uint64_t> work_;        // for each canvas
   std::vector<const Step*> ordered_;  // by their shapes
-  std::deque<ShapeSink> sinks_;
+  SinkPool sinks_;
   DrawList list_;
 };
 
