@@ -44,7 +44,7 @@ TEST(ReadJson, NamesTheFieldThatIsWrong) {
   const std::pair<const char*, const char*> items[] = {
       {R"({"lines": {"widht": [1]}})", "lines.widht: unknown field; did you mean \"width\"?"},
       {R"({"lines": {"colour": ["red"]}})", "lines.colour: unknown field; did you mean \"color\"?"},
-      {R"({"hologram": {}})", "text: unknown field; expected one of clip, lines, quads, glowStroke"},
+      {R"({"hologram": {}})", "hologram: unknown field; expected one of clip, lines, quads, glowStroke"},
       {R"({"lines": {"width": [1, null, 3]}})", "lines.width[1]: expected a finite number, not null"},
       {R"({"lines": {"color": [null]}})", "lines.color[0]: expected a string, not null"},
       {R"({"lines": {"width": [1], "width": [2]}})", "lines.width: given twice"},
