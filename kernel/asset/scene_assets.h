@@ -57,9 +57,9 @@ class SceneAssets {
   // What make() returned, or threw, the first time that this key was given: for work that items share, such
   // as opening a font. make() returns a std::shared_ptr, and may ask for other keys.
   template <typename Make>
-  auto once(std::string key, Make make) {
+  auto once(const std::string& key, Make make) {
     using Result = typename decltype(make())::element_type;
-    return std::static_pointer_cast<Result>(std::const_pointer_cast<void>(remembered(std::move(key), make)));
+    return std::static_pointer_cast<Result>(std::const_pointer_cast<void>(remembered(key, make)));
   }
 
   // Repeats are dropped.

@@ -23,7 +23,7 @@ bool anyBitsAbove(const double* values, size_t begin, size_t end, uint64_t mask,
 
 [[noreturn]] void refuseColour(std::string_view field, std::string_view text) {
   constexpr size_t kMostShown = 64;
-  fail(ErrorCode::BadInput, "{}: \"{}{}\" is not a colour; use a CSS colour such as \"#38bdf8\"", field,
+  fail(ErrorCode::BadInput, R"({}: "{}{}" is not a colour; use a CSS colour such as "#38bdf8")", field,
        text.substr(0, kMostShown), text.size() > kMostShown ? "..." : "");
 }
 

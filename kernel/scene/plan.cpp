@@ -64,7 +64,7 @@ class Planner {
   Plan run(const v1::Scene& scene, const v1::View& view) && {
     const Viewport viewport = viewportOf(scene, view);
     plan_.background = scene.background().empty() ? 0 : palette_.colour("background", scene.background());
-    const Canvas& frame = plan_.canvases.emplace_back(viewport.target.bounds());
+    const Canvas& frame = plan_.canvases.emplace_back(Canvas{viewport.target.bounds()});
     const Place& whole = keep({Affine::scaling(viewport.scale, viewport.scale), frame.bounds});
 
     std::vector<int> order(scene.layers().size());
@@ -218,11 +218,12 @@ class Planner {
 
   void addGroup(const v1::Item& item, const Place& outer, const PathLink& path, const TurnedClips& clips) {
     const v1::Group& group = item.group();
-    const auto [transform, opacity] = at(path, [&] {
-      if (!v1::Group::Blend_IsValid(group.blend())) fail(ErrorCode::BadInput, "blend: is not a blend mode");
-      return std::pair(transformWithin(outer.canvasFromItem, group.transform()),
-                       group.has_opacity() ? checkedShare("opacity", group.opacity()) : 1);
-    });
+    if (!v1::Group::Blend_IsValid(group.blend()))
+      fail(ErrorCode::BadInput, "{}.blend: is not a blend mode", path.text());
+    const Affine transform =
+        at(path, [&] { return transformWithin(outer.canvasFromItem, group.transform()); });
+    const double opacity =
+        at(path, [&] { return group.has_opacity() ? checkedShare("opacity", group.opacity()) : 1; });
     PixelRect clip = opacity > 0 ? outer.clip : PixelRect{};
     // So that nothing is traced or blurred only to be cut away.
     if (group.has_clip_path())

@@ -38,7 +38,7 @@ hb_language_t readLanguage(const std::string& tag) {
     return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c >= '0' && c <= '9') || c == '-' || c == '_';
   };
   if (tag.size() > kLongestTag || !std::ranges::all_of(tag, fits)) {
-    fail(ErrorCode::BadInput, "language: is not a tag such as \"ja\" or \"zh-Hant\"");
+    fail(ErrorCode::BadInput, R"(language: is not a tag such as "ja" or "zh-Hant")");
   }
   return tag.empty() ? HB_LANGUAGE_INVALID
                      : hb().language_from_string(tag.data(), static_cast<int>(tag.size()));

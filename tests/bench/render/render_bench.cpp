@@ -24,6 +24,8 @@ namespace karat::bench {
 namespace {
 
 struct Subject {
+  Subject(std::string itsName, v1::Scene itsScene) : name(std::move(itsName)), scene(std::move(itsScene)) {}
+
   std::string name;
   v1::Scene scene;
   PeerScene forPeers{scene};

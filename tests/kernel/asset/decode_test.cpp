@@ -144,7 +144,7 @@ TEST(DecodeAsset, ReadsNoOtherFormat) {
 
 TEST(DecodeAsset, RefusesWhatWouldTakeTooLong) {
   std::string vast = imageFile(AssetFormat::Jpeg, quadrantsFrame(16, 16));
-  vast.replace(vast.find("\xff\xc0") + 5, 4, "\x4e\x20\x4e\x20");
+  vast.replace(vast.find("\xff\xc0") + 5, 4, {0x4e, 0x20, 0x4e, 0x20});
   EXPECT_THAT([&] { measureAssetImage(vast); }, FailsWith(ErrorCode::OverLimit, "20000x20000"));
   EXPECT_THAT([&] { decodeAssetImage(vast, 3); }, FailsWith(ErrorCode::OverLimit, "250 megapixels"));
 

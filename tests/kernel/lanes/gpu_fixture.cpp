@@ -4,9 +4,9 @@
 
 #include <cstdlib>
 
-// The validation layer leaks what it knows of each pipeline. A Vulkan object that Karat leaks is not hidden by
-// this: the layer reports it.
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this name
+// The validation layer leaks what it knows of each pipeline. A Vulkan object that Karat leaks is not hidden
+// by this: the layer reports it. NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this
+// name
 extern "C" const char* __lsan_default_suppressions() { return "leak:libVkLayer_khronos_validation"; }
 
 namespace karat::test {

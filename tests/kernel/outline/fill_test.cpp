@@ -150,6 +150,7 @@ TEST(Fill, AnInteriorCostsOneShapeForEachRowOfTiles) {
 
 TEST(Fill, RefusesEndlessEdgesAndStopsWhenCancelled) {
   std::vector<Point> zigzag;
+  zigzag.reserve(300'000);
   for (int i = 0; i < 300'000; ++i) zigzag.push_back({i % 2 * 32'000.0, i % 100 * 1.0});
   const auto fill = [&](const Cancellation& cancellation) {
     SideStore store;

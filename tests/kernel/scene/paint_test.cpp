@@ -90,8 +90,8 @@ TEST(Gradient, SweepsEitherWayFromItsStart) {
 TEST(Gradient, TakesAnyNumberOfStopsAndMakesStepsOfEqualOnes) {
   std::string stops;
   for (int i = 0; i < 6000; ++i) {
-    stops += fmt::format(R"({}{{"offset": {}, "color": "#{:02x}0000"}})", i ? "," : "", (i + 1) / 2 / 3000.0,
-                         i / 2 * 7 % 256);
+    stops += fmt::format(R"({}{{"offset": {}, "color": "#{:02x}0000"}})", i ? "," : "",
+                         std::ceil(i / 2.0) / 3000, i / 2 * 7 % 256);
   }
   const Frame frame = drawPaint(fmt::format(R"("linear": {{"x1": 120, "stops": [{}]}})", stops));
   EXPECT_EQ(worstError(frame,

@@ -35,7 +35,7 @@ TEST(Fonts, ThoseUsedAreListedWithTheirHashesEveryTime) {
 }
 
 TEST(Fonts, AMissingGlyphIsABoxAndIsReported) {
-  const v1::Provenance provenance = provenanceOf(saying("a\\u0915\\u0001\\u0915\\u200d\\u093f"));
+  const v1::Provenance provenance = provenanceOf(saying(R"(a\u0915\u0001\u0915\u200d\u093f)"));
   EXPECT_THAT(provenance.missing_glyphs(), testing::IsSupersetOf({"U+0001", "U+0915", "U+093F"}));
   EXPECT_EQ(provenance.missing_glyphs_size(), 3);
   EXPECT_THAT(fontNames(provenance), testing::ElementsAre("DejaVuSans.ttf"));
