@@ -1,6 +1,10 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+karat_precompiled(karat_test_headers <gmock/gmock.h> <gtest/gtest.h>)
+target_link_libraries(karat_test_headers PRIVATE GTest::gmock)
+target_compile_options(karat_test_headers PRIVATE -O0)
+
 add_subdirectory(support)
 add_subdirectory(kernel)
 add_subdirectory(oracle)

@@ -33,5 +33,6 @@ target_link_libraries(karat PRIVATE
   karat_message
   karat_report
 )
+target_precompile_headers(karat REUSE_FROM karat_headers)
 # CLI11 takes the optimiser many seconds, and runs once.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
