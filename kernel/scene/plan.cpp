@@ -22,14 +22,6 @@ auto at(const PathLink& path, Read read) {
   return under([&] { return path.text(); }, read);
 }
 
-// As a field. Protobuf's reflection knows it too, but takes a millisecond to start.
-const char* kindName(const v1::Item& item) {
-  static constexpr std::array kNames{"lines",       "quads", "glowStroke", "path",
-                                     "blurredRect", "image", "text",       "group"};
-  static_assert(v1::Item::kGroup - v1::Item::kLines + 1 == kNames.size());
-  return kNames.at(item.kind_case() - v1::Item::kLines);
-}
-
 // Rectangles stay upright under it, though perhaps on their side.
 bool keepsUpright(const Affine& transform) {
   return transform.keepsAxes() || (transform.xAxis.x == 0 && transform.yAxis.y == 0);
@@ -140,7 +132,7 @@ class Planner {
     const Place& place = item.has_clip() ? clipped(outer, item.clip(), path) : outer;
     if (item.has_clip() && !keepsUpright(place.canvasFromItem))
       clips.push_back({.kind = Step::Kind::ClipRect, .place = &place, .item = &item, .path = path});
-    const PathLink kindPath{path.parent, path.index, kindName(item)};
+    const PathLink kindPath{path.parent, path.index, nullptr, item.kind_case()};
     const size_t compositesBefore = plan_.composites.size();
     if (!clips.empty() && readsBackdrop(item)) {
       addGroup(item, place, kindPath, clips);
@@ -343,6 +335,8 @@ class Planner {
 std::string PathLink::text() const {
   std::string path = parent ? parent->text() : fmt::format("layers[{}]", index);
   if (parent && index >= 0) path += fmt::format(".items[{}]", index);
+  // Reflection takes a millisecond to start, which only an error can spare.
+  if (kind != 0) path += fmt::format(".{}", v1::Item::descriptor()->FindFieldByNumber(kind)->json_name());
   return field ? fmt::format("{}.{}", path, field) : path;
 }
 

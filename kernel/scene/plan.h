@@ -18,6 +18,9 @@ struct Place {
   Affine canvasFromItem;
   PixelRect clip;
   uint32_t canvas = 0;
+
+  // How many of the item's units one of its sizes spans, near a point.
+  double unitsPerSize(Point /*near*/) const { return 1; }
 };
 
 // A link in the path of a field, which is spelt out only for an error.
@@ -25,6 +28,7 @@ struct PathLink {
   const PathLink* parent = nullptr;
   int index = -1;               // in the parent's items; without a parent, among the layers
   const char* field = nullptr;  // what follows that
+  int kind = 0;                 // or the number of the Item's field that does
 
   std::string text() const;
 };
