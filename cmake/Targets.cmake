@@ -1,5 +1,9 @@
 # How every target of the project is declared.
 
+# The same objects make the program and the client library, which is shared. A project that builds Karat as
+# a part of itself passes its flags down, and fast math among them would move pixels.
+add_compile_options(-fPIC -fno-semantic-interposition -fno-fast-math)
+
 add_library(karat_options INTERFACE)
 target_include_directories(karat_options INTERFACE ${PROJECT_SOURCE_DIR})
 # A fused multiply-add rounds once where the GPU lane rounds twice, so contraction stays off everywhere.
