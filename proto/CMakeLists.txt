@@ -18,7 +18,7 @@ function(karat_messages name)
   set_target_properties(karat_${name} PROPERTIES UNITY_BUILD OFF)
 endfunction()
 
-karat_messages(proto_scene PROTOS camera cell_style cells import post scene widgets)
+karat_messages(proto_scene PROTOS camera cell_style cells decor import motion post scene widgets)
 karat_messages(proto_provenance PROTOS provenance)
 karat_messages(proto_scan PROTOS scan)
 karat_messages(proto_compare PROTOS compare PUBLIC karat_proto_scene)
