@@ -30,7 +30,7 @@ class LayerStack {
     const uint mode = shape.style >> 8;
     if (kind == kMaskLayer) {
       forEachPartRolled(top.drawn(), [&](Part part) KARAT_VECTOR_LAMBDA {
-        top.set(part, masked(top.get(part), popped.get(part), mode != 0));
+        top.set(part, masked(top.get(part), popped.get(part), mode, shape.alpha));
       });
     } else {
       top.markDrawn(popped.drawn());

@@ -131,7 +131,7 @@ class ProbeBuilder {
                       [&] { return static_cast<uint8_t>(random_()); });
       addMarker(kPushLayer, tile);
       sink_.addSolid(Brush::solid(colour() | 0xc0c0c0c0), tile);
-      addMarker(kMaskLayer | turn % 2 << 8, tile);
+      addMarker(kMaskLayer | turn % 8 << 8, tile);
       addMarker(kBlendLayer | turn << 8, tile);
     }
   }

@@ -92,7 +92,7 @@ void draw(inout Progress progress, Shape shape, F x, F y) {
     beneath[progress.depth++] = progress.pixel;
     progress.pixel = backgroundPixel(0u);
   } else if (kind == kMaskLayer) {
-    progress.pixel = masked(beneath[--progress.depth], progress.pixel, shape.style >> 8 != 0u);
+    progress.pixel = masked(beneath[--progress.depth], progress.pixel, shape.style >> 8, shape.alpha);
   } else if (kind == kBlendLayer) {
     progress.pixel = blendLayer(beneath[--progress.depth], progress.pixel, shape.style >> 8, shape.alpha);
   } else if (kind > kGlowSegment) {

@@ -47,7 +47,7 @@ void Pen::endSubpath() {
 void Pen::lower(const Station& station, bool atSubpathStart) {
   start_ = here_ = station;
   down_ = true;
-  moved_ = turning_ = false;
+  moved_ = turning_ = glided_ = false;
   opening_ = closed_ && atSubpathStart;
   returning_.clear();
   for (const double side : {1, -1}) add(side, beside(station, side));
@@ -58,7 +58,7 @@ void Pen::lift() { closeLoop(true); }
 void Pen::closeLoop(bool endCap) {
   if (endCap) addCap(moved_ ? last_.to : start_);
   out_.points.insert(out_.points.end(), returning_.rbegin(), returning_.rend());
-  if (!(opening_ && moved_)) addCap({start_.at, start_.heading * -1});
+  if (!(opening_ && moved_) && !glided_) addCap({start_.at, start_.heading * -1});
   out_.endPolyline();
   checkVertexCount(out_.points.size());
   down_ = false;
@@ -124,6 +124,19 @@ void Pen::skipTo(const Station& to) {
   add(-1, beside(to, -1));
 }
 
+void Pen::glideTo(const Station& to, bool joined) {
+  if (joined) {
+    out_.points.pop_back();
+  } else {
+    // A piece of no length takes the join.
+    skipTo(Station{here_});
+    closeLoop(false);
+  }
+  lower(to, false);
+  moved_ = glided_ = true;
+  last_ = {to, to};
+}
+
 void Pen::curveTo(const Station& to) {
   const Station from = here_;
   startPiece({from, to});
@@ -163,17 +176,27 @@ void Pen::join(const Piece& before, const Piece& after, bool merge) {
   const double halfCosSquared = (1 + alignment) / 2;
   // At a slight turn every join looks like a miter, which has the fewest vertices.
   const bool slight = alignment > 0.95 && (1 - halfCosSquared) * radius_ < tolerance_ / 2;
-  const bool mitred = style_.join == StrokeStyle::Join::Miter && halfCosSquared > 1e-15 &&
+  const bool clipped = style_.join == StrokeStyle::Join::MiterClip;
+  const bool mitred = (style_.join == StrokeStyle::Join::Miter || clipped) && halfCosSquared > 1e-15 &&
                       halfCosSquared * style_.miterLimit * style_.miterLimit >= 1;
   if (slight || mitred) {
     if (merge) border(outside).pop_back();
     add(outside, corner + quarterTurned(in + out) * (outside * radius_ / (1 + alignment)));
     if (merge) return;
+  } else if (clipped) {
+    clipMiter(corner, in, out, outside);
   } else if (style_.join == StrokeStyle::Join::Round) {
     alongArc(quarterTurned(in) * outside, quarterTurned(out) * outside, -outside,
              [&](Point direction, double reach) { add(outside, corner + direction * (reach * radius_)); });
   }
   add(outside, beside(after.from, outside));
+}
+
+// Both borders run on to a line across the miter, at the limit's distance from the corner.
+void Pen::clipMiter(Point corner, Point in, Point out, double side) {
+  const double onward = (style_.miterLimit - lengthOf(in + out) / 2) * radius_ / (lengthOf(in - out) / 2);
+  add(side, beside({corner, in}, side) + in * onward);
+  add(side, beside({corner, out}, side) - out * onward);
 }
 
 // The two pieces overlap on the inside of a turn. Going by way of the corner is always right, but counts the

@@ -39,6 +39,8 @@ class Pen {
   void curveTo(const Station& to);
   // Along a stretch that is out of sight, where only the ends matter.
   void skipTo(const Station& to);
+  // Along a stretch that has been drawn before. `joined` says that the corner before it has been too.
+  void glideTo(const Station& to, bool joined);
   // Swings round on the spot, as at a cusp.
   void spinTo(Point heading);
 
@@ -59,6 +61,7 @@ class Pen {
   void startPiece(const Piece& piece);
   void join(const Piece& before, const Piece& after, bool merge);
   void joinInside(const Piece& before, const Piece& after, double side, bool merge);
+  void clipMiter(Point corner, Point in, Point out, double side);
   void addCap(const Station& end);
   void closeLoop(bool endCap);
   template <typename Visit>
@@ -83,6 +86,7 @@ class Pen {
   // In a closed subpath, the mark that starts it goes without a cap until it is known whether the last meets
   // it.
   bool opening_ = false;
+  bool glided_ = false;  // the current loop starts in ink, and so has no cap there
   std::optional<Piece> firstPiece_;
 };
 

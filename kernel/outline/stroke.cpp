@@ -6,6 +6,7 @@
 #include "kernel/outline/curves.h"
 #include "kernel/outline/dasher.h"
 #include "kernel/outline/rasterise.h"
+#include "kernel/outline/retracing.h"
 
 namespace karat {
 namespace {
@@ -65,11 +66,13 @@ class Stroker {
   static constexpr bool kDashed = std::is_same_v<Follower, Dasher>;
 
  public:
-  Stroker(Pen& pen, Follower& follower, const Affine& canvasFromOutline, double radius, double tolerance,
-          const PixelRect& clip, const Cancellation& cancellation)
+  Stroker(Pen& pen, Follower& follower, Retracing& retracing, const Affine& canvasFromOutline, double radius,
+          double tolerance, const PixelRect& clip, const Cancellation& cancellation)
       : pen_(pen),
         follower_(follower),
+        retracing_(retracing),
         canvasFromOutline_(canvasFromOutline),
+        radius_(radius),
         tolerance_(tolerance),
         negligible_(1e-7 / canvasFromOutline.largestScale()),
         // Anything longer is halved, for the sake of culling dashes, or of precision.
@@ -86,6 +89,9 @@ class Stroker {
     pen_.beginSubpath(closed);
     here_ = {start, {1, 0}};
     begun_ = false;
+    lastLine_ = {};
+    lastTwin_.reset();
+    ++segments_;
     if constexpr (kDashed) phase_ = follower_.startingPhase();
   }
 
@@ -99,7 +105,11 @@ class Stroker {
     } else {
       start();
     }
-    phase_ = follow(segment, phase_, std::nullopt);
+    if constexpr (kDashed) {
+      phase_ = follow(segment, phase_, std::nullopt);
+    } else {
+      followOnce(segment);
+    }
   }
 
   // A subpath of no length has only its caps, and they lie along the x axis.
@@ -116,6 +126,40 @@ class Stroker {
     } else {
       pen_.lower(here_, true);
     }
+  }
+
+  // Lifts the pen over what it has drawn already.
+  template <typename Segment>
+  void followOnce(Segment segment) {
+    const Point lineBefore = lastLine_;
+    constexpr bool kLine = std::is_same_v<Segment, LineSegment>;
+    lastLine_ = kLine ? segment.p[1] - segment.p[0] : Point{};
+    if (retracing_.possible() && glidedOver(segment)) return;
+    if constexpr (kLine) {
+      // A line may also turn straight back over part of the one before.
+      const double back = -dot(lineBefore, here_.heading);
+      const double aside = std::abs(cross(lineBefore, here_.heading));
+      if (back > 0 && aside * std::max(back, radius_) < back * tolerance_ / 16 && aside < back * 1e-3) {
+        const bool passes = dot(lastLine_, here_.heading) > back + negligible_;
+        segment.p[0] = here_.at = passes ? here_.at + here_.heading * back : segment.p[1];
+        pen_.glideTo(here_, false);
+        if (!passes) return;
+      }
+    }
+    follow(segment, 0, std::nullopt);
+  }
+
+  template <typename Segment>
+  bool glidedOver(const Segment& segment) {
+    // Segments that are barely longer than the search's resolution could be taken for their neighbours.
+    const bool tiny = !directionOf(segment.p[segment.p.size() / 2] - segment.p[0], tolerance_ / 64);
+    ++segments_;
+    const std::optional<uint32_t> before =
+        std::exchange(lastTwin_, tiny ? std::nullopt : retracing_.twinOf(segment.p, segments_));
+    if (!lastTwin_) return false;
+    here_ = endStation(segment, negligible_, here_.heading);
+    pen_.glideTo(here_, before && (*before + 1 == *lastTwin_ || *lastTwin_ + 1 == *before));
+    return true;
   }
 
   // Returns the phase at the segment's end, which the caller may already know.
@@ -222,7 +266,9 @@ class Stroker {
 
   Pen& pen_;
   Follower& follower_;
+  Retracing& retracing_;
   const Affine& canvasFromOutline_;
+  double radius_;
   double tolerance_;
   // A path that returns to its start often misses it by a rounding error, whose direction must make no miter.
   double negligible_;
@@ -235,6 +281,9 @@ class Stroker {
   bool begun_ = false;
   double phase_ = 0;
   size_t stretches_ = 0;
+  uint32_t segments_ = 0;             // a number is left out between subpaths
+  Point lastLine_;                    // from its start to its end, if the last segment was a line
+  std::optional<uint32_t> lastTwin_;  // the segment that the last one retraced
 };
 
 }  // namespace
@@ -248,16 +297,19 @@ void strokeOutline(const Outline& outline, const Affine& canvasFromOutline, cons
 
   thread_local Polylines loops;
   thread_local std::vector<Point> scratch;
+  thread_local Retracing retracing;
   loops.clear();
   Pen pen(style, canvasFromOutline, tolerance, loops, scratch);
   const auto lead = [&](auto& follower) {
-    Stroker stroker(pen, follower, canvasFromOutline, radius, tolerance, sink.clip(), cancellation);
+    Stroker stroker(pen, follower, retracing, canvasFromOutline, radius, tolerance, sink.clip(),
+                    cancellation);
     walkOutline(outline, std::identity(), stroker);
   };
   if (std::ranges::any_of(style.dashes, [](double length) { return length > 0; })) {
     Dasher dasher(style, pen);
     lead(dasher);
   } else {
+    retracing.start(outline, tolerance / 4096);
     lead(pen);
   }
   recycle(scratch);

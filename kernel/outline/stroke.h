@@ -15,7 +15,7 @@ inline constexpr size_t kMostDashes = 1'000'000;
 // Lengths are in the outline's space, finite and not negative.
 struct StrokeStyle {
   enum class Cap { Butt, Round, Square };
-  enum class Join { Miter, Round, Bevel };
+  enum class Join { Miter, Round, Bevel, MiterClip };
 
   double width = 1;
   Cap cap = Cap::Butt;

@@ -1,9 +1,12 @@
 // Putting an isolated layer onto what lies under it: masks, and the blend modes of CSS Compositing Level 1.
 // Colours here are straight, from 0 to 1.
 
-PIXEL_FN Pixel masked(Pixel pixel, Pixel mask, bool byLuminance) {
+PIXEL_FN Pixel masked(Pixel pixel, Pixel mask, uint mode, float gain) {
+  if ((mode & kMaskInLinearLight) != 0u) mask = transferred(mask, true);
   precise F luminance = (0.2125f * mask.red + 0.7154f * mask.green + 0.0721f * mask.blue) * kInverse255;
-  return scaled(pixel, byLuminance ? saturate(luminance) : mask.alpha);
+  precise F share = saturate(((mode & kMaskByLuminance) != 0u ? luminance : mask.alpha) * gain);
+  precise F rest = 1.0f - share;
+  return scaled(pixel, (mode & kMaskInverted) != 0u ? rest : share);
 }
 
 PIXEL_FN F hardLight(F under, F top) {

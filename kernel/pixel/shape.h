@@ -31,9 +31,14 @@ const uint kCoverage = 9u;
 const uint kSolid = 10u;  // covers its bounds
 // These bracket an isolated group, and have the same bounds. Each tile keeps its own stack of layers.
 const uint kPushLayer = 11u;
-const uint kMaskLayer = 12u;   // pops a layer, and multiplies the next by it; above the kind, 1 for luminance
+const uint kMaskLayer = 12u;   // pops a layer, and multiplies the next by it; `alpha` is its gain
 const uint kBlendLayer = 13u;  // pops a layer onto the next; above the kind, the blend mode
 const uint kKindMask = 15u;
+
+// Above the kind of a kMaskLayer.
+const uint kMaskByLuminance = 1u;
+const uint kMaskInLinearLight = 2u;
+const uint kMaskInverted = 4u;
 
 const uint kClipped = 16u;  // a clip cuts it, so its bounds must be tested at each pixel
 const uint kPainted = 32u;  // `girth` holds the address of a paint, which takes the place of the colour

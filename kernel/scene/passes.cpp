@@ -200,8 +200,11 @@ class PassBuilder {
         const Open popped = open.back();
         open.pop_back();
         Open& under = open.back();
-        under.content = kind == kMaskLayer ? intersect(under.content, popped.content)
-                                           : unite(under.content, popped.content);
+        if (kind != kMaskLayer) {
+          under.content = unite(under.content, popped.content);
+        } else if ((shape.style >> 8 & kMaskInverted) == 0) {
+          under.content = intersect(under.content, popped.content);
+        }
         const PixelRect bounds = kind == kMaskLayer ? under.content : popped.content;
         for (const uint32_t marker : {popped.push, index})
           setBounds(list_.shapes[marker], bounds.empty() ? PixelRect{} : bounds);

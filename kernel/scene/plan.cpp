@@ -45,6 +45,19 @@ bool readsBackdrop(const v1::Item& item) {
          std::ranges::any_of(group.items(), readsBackdrop);
 }
 
+struct MaskStyle {
+  uint mode = 0;
+  double gain = 1;
+};
+
+MaskStyle readMaskStyle(const v1::Mask& mask) {
+  constexpr double kMostGain = 1e6;
+  return {(mask.kind() != v1::Mask::ALPHA ? kMaskByLuminance : 0) |
+              (mask.kind() == v1::Mask::LINEAR_LUMINANCE ? kMaskInLinearLight : 0) |
+              (mask.invert() ? kMaskInverted : 0),
+          mask.has_gain() ? checkedSize("gain", mask.gain(), kMostGain) : 1};
+}
+
 // Turned clips that are still to be applied. A layer for one would hide the backdrop from blend modes, so it
 // is handed down to each item instead. Its edge is hard, so that comes to the same.
 using TurnedClips = std::vector<Step>;
@@ -107,10 +120,10 @@ class Planner {
 
   // Masks the current layer by what `draw` draws.
   template <typename Draw>
-  void maskBy(const Place& place, bool luminance, Draw draw) {
+  void maskBy(const Place& place, Draw draw, MaskStyle style = {}) {
     addMarker(place, kPushLayer);
     draw();
-    addMarker(place, kMaskLayer | (luminance ? 1 << 8 : 0));
+    addMarker(place, kMaskLayer | style.mode << 8, style.gain);
   }
 
   void addItems(const Items& items, const Place& place, const PathLink& holder,
@@ -147,7 +160,7 @@ class Planner {
   }
 
   void maskByClips(const TurnedClips& clips, const Place& place) {
-    for (const Step& clip : clips) maskBy(place, false, [&] { add(clip); });
+    for (const Step& clip : clips) maskBy(place, [&] { add(clip); });
   }
 
   void addKind(const v1::Item& item, const Place& place, const PathLink& path) {
@@ -167,12 +180,14 @@ class Planner {
       case v1::Item::kGroup:
         return addGroup(item, place, path, {});
       case v1::Item::kPath:
-        return addPainted(step, item.path().fill(), item.path().stroke().paint(), "stroke.paint");
+        return addPainted(step, item.path().fill(), item.path().stroke().paint(),
+                          v1::Paint::default_instance());
       case v1::Item::kText:
         return withEffects(place, path, nullptr, item.text().has_glow() ? &item.text().glow() : nullptr,
                            "glow", [&](const Place& inner) {
                              step.place = &inner;
-                             addPainted(step, item.text().fill(), item.text().halo().paint(), "halo.paint");
+                             addPainted(step, item.text().fill(), item.text().stroke().paint(),
+                                        item.text().halo().paint());
                            });
       default:
         return add(step);
@@ -230,7 +245,7 @@ class Planner {
                   });
       if (isolated) maskByClips(clips, place);
       if (group.has_clip_path()) {
-        maskBy(place, false, [&] {
+        maskBy(place, [&] {
           add({.kind = Step::Kind::ClipPath,
                .place = &place,
                .item = &item,
@@ -238,9 +253,10 @@ class Planner {
         });
       }
       if (group.has_mask()) {
-        maskBy(place, group.mask().kind() == v1::Mask::LUMINANCE, [&] {
-          addItems(group.mask().items(), place, {&keep(path), -1, "mask"});
-        });
+        const PathLink maskPath{&keep(path), -1, "mask"};
+        maskBy(
+            place, [&] { addItems(group.mask().items(), place, maskPath); },
+            at(maskPath, [&] { return readMaskStyle(group.mask()); }));
       }
     });
   }
@@ -267,9 +283,9 @@ class Planner {
     addComposite(outer, {inner.canvas, offscreen.outerFromCanvas, offscreen.onCanvas(effects.sigma)}, path);
   }
 
-  // Adds a step that has two paints, after the tiles of those that are patterns.
-  void addPainted(Step step, const v1::Paint& fill, const v1::Paint& border, const char* borderField) {
-    if (fill.has_pattern() || border.has_pattern()) {
+  // Adds a step that has paints, after the tiles of those that are patterns.
+  void addPainted(Step step, const v1::Paint& fill, const v1::Paint& stroke, const v1::Paint& halo) {
+    if (fill.has_pattern() || stroke.has_pattern() || halo.has_pattern()) {
       PatternTargets& targets = plan_.patterns.emplace_back();
       step.patterns = &targets;
       Place filled = *step.place;
@@ -278,7 +294,8 @@ class Planner {
             at(step.path, [&] { return pixelsNear(step.item->path(), filled.canvasFromItem, filled.clip); });
       }
       addPattern(fill, filled, {&keep(step.path), -1, "fill"}, targets);
-      addPattern(border, *step.place, {&keep(step.path), -1, borderField}, targets);
+      addPattern(stroke, *step.place, {&keep(step.path), -1, "stroke.paint"}, targets);
+      addPattern(halo, *step.place, {&keep(step.path), -1, "halo.paint"}, targets);
     }
     add(step);
   }

@@ -100,6 +100,7 @@ Font::Font(std::string_view bytes, std::shared_ptr<const void> owner)
   descent_ = -extents.descender * emsPerUnit_;
   lineGap_ = extents.line_gap * emsPerUnit_;
   bold_ = hb().style_get_value(shaper(), HB_STYLE_TAG_WEIGHT) >= 600;
+  italic_ = hb().style_get_value(shaper(), HB_STYLE_TAG_ITALIC) != 0;
   coloured_ = hb().ot_color_has_png(face_.get()) || hb().ot_color_has_layers(face_.get());
 }
 

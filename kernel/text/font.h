@@ -46,6 +46,7 @@ class Font {
   double descent() const { return descent_; }
   double lineGap() const { return lineGap_; }
   bool bold() const { return bold_; }
+  bool italic() const { return italic_; }
   bool coloured() const { return coloured_; }
 
   bool covers(char32_t character) const {
@@ -80,6 +81,7 @@ class Font {
   double descent_ = 0;
   double lineGap_ = 0;
   bool bold_ = false;
+  bool italic_ = false;
   bool coloured_ = false;
   std::bitset<128> ascii_;
 

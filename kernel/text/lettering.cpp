@@ -99,12 +99,13 @@ void appendGlyph(const Outline& glyph, const Affine& toFromGlyph, Outline& to) {
 
 Lettering::Lettering(std::span<const Letter> letters, double size, double haloWidth,
                      const Affine& canvasFromText, uint64_t frame, ShapeSink& sink,
-                     const Cancellation& cancellation)
+                     const Cancellation& cancellation, LetterPosture posture)
     : letters_(letters),
       size_(size),
       halo_(haloWidth / size),
+      textFromEm_{{size, 0}, {-posture.slant * size, size}, {}},
       canvasFromText_(canvasFromText),
-      canvasFromEm_{canvasFromText.xAxis * size, canvasFromText.yAxis * size, {}},
+      canvasFromEm_{canvasFromText.vector(textFromEm_.xAxis), canvasFromText.vector(textFromEm_.yAxis), {}},
       clip_{{1.0 * sink.clip().left, 1.0 * sink.clip().top},
             {1.0 * sink.clip().right, 1.0 * sink.clip().bottom}},
       frame_(frame),
@@ -117,8 +118,8 @@ Lettering::Lettering(std::span<const Letter> letters, double size, double haloWi
     const Box& box = letter.glyph->box;
     furthest = std::max(furthest, letter.weight + std::max({-box.low.x, -box.low.y, box.high.x, box.high.y}));
   }
-  snapped_ = canvasFromText.keepsAxes() && smaller >= kSmallestSnapped && larger <= kLargestSnapped &&
-             (furthest + halo_) * larger <= kFurthestStampInk;
+  snapped_ = !posture.exact && canvasFromEm_.keepsAxes() && smaller >= kSmallestSnapped &&
+             larger <= kLargestSnapped && (furthest + halo_) * larger <= kFurthestStampInk;
   if (!snapped_ || smaller < kSmallestRounded) return;
   // Labels that are sized by their data then share stamps. Their glyphs' places keep the exact size.
   wholeBaselines_ = true;
@@ -147,6 +148,14 @@ Affine Lettering::canvasFromGlyph(const Letter& letter) const {
   if (!snapped_) return {canvasFromEm_.xAxis, canvasFromEm_.yAxis, canvasFromText_(letter.origin)};
   const Quarters origin = snappedOrigin(letter);
   return {canvasFromEm_.xAxis, canvasFromEm_.yAxis, {0.25 * origin.x, 0.25 * origin.y}};
+}
+
+void Lettering::appendPlain(Point offset, Outline& outline) const {
+  for (const Letter& letter : letters_) {
+    if (letter.glyph->coloured()) continue;
+    appendGlyph(letter.glyph->outline, {textFromEm_.xAxis, textFromEm_.yAxis, letter.origin + offset},
+                outline);
+  }
 }
 
 void Lettering::draw(Selection selection, const Brush& brush) const {
@@ -196,7 +205,7 @@ void Lettering::trace(Selection selection, const Brush& brush) const {
   double weight = 0;
   for (const Letter& letter : letters_) {
     if (!selection.takes(*letter.glyph) || boxOnCanvas(letter, selection.reach).misses(clip_)) continue;
-    appendGlyph(letter.glyph->outline, {{size_, 0}, {0, size_}, letter.origin},
+    appendGlyph(letter.glyph->outline, {textFromEm_.xAxis, textFromEm_.yAxis, letter.origin},
                 letter.weight > 0 ? thickened : regular);
     weight = std::max(weight, letter.weight);
   }

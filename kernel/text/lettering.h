@@ -15,18 +15,26 @@ struct Letter {
   double weight;  // how far its outline is thickened, in ems
 };
 
+struct LetterPosture {
+  double slant = 0;    // how far a point leans forward for each unit above the baseline
+  bool exact = false;  // never moved to the pixel grid
+};
+
 // Small upright text has its glyphs on quarters of a pixel, which lets their coverage be reused, and its
 // baselines on whole ones, which is sharper. Other text is placed exactly. Errors start with ": ".
 class Lettering {
  public:
   // `haloWidth` is in the text's space, like `size`. `frame` differs for each rendering, and is never 0.
   Lettering(std::span<const Letter> letters, double size, double haloWidth, const Affine& canvasFromText,
-            uint64_t frame, ShapeSink& sink, const Cancellation& cancellation);
+            uint64_t frame, ShapeSink& sink, const Cancellation& cancellation, LetterPosture posture = {});
 
   // The outlines of all letters, with the halo's width around them.
   void drawHalo(const Brush& brush) const { draw({halo_, true}, brush); }
   // Those that have no colours of their own.
   void drawPlain(const Brush& brush) const { draw({0, false}, brush); }
+
+  // Appends the outlines of those letters, moved by `offset` in the text's space.
+  void appendPlain(Point offset, Outline& outline) const;
 
   // For a letter that is visible.
   Affine canvasFromGlyph(const Letter& letter) const;
@@ -49,9 +57,10 @@ class Lettering {
 
   std::span<const Letter> letters_;
   double size_;
-  double halo_;  // in ems
+  double halo_;        // in ems
+  Affine textFromEm_;  // about a glyph's origin
   Affine canvasFromText_;
-  Affine canvasFromEm_;  // about a glyph's origin
+  Affine canvasFromEm_;  // likewise
   bool snapped_ = false;
   bool wholeBaselines_ = false;
   Box clip_;

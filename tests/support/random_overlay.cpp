@@ -138,7 +138,7 @@ class OverlayDice : Dice {
     rollPaint(*stroke.mutable_paint(), depth);
     stroke.set_width(between(0, pick({2.0, 20.0})));
     stroke.set_cap(upTo(v1::Stroke::SQUARE));
-    stroke.set_join(upTo(v1::Stroke::Join::BEVEL));
+    stroke.set_join(upTo(v1::Stroke::Join::MITER_CLIP));
     for (uint32_t left = oneIn(3) ? 1 + below(3) : 0; left > 0; --left) stroke.add_dashes(between(1, 25));
   }
 
@@ -161,7 +161,9 @@ class OverlayDice : Dice {
     if (oneIn(4)) rollOutline(*group.mutable_clip_path());
     if (oneIn(6)) rollShadow(*group.mutable_shadow());
     if (oneIn(5)) {
-      group.mutable_mask()->set_kind(upTo(v1::Mask::LUMINANCE));
+      group.mutable_mask()->set_kind(upTo(v1::Mask::LINEAR_LUMINANCE));
+      group.mutable_mask()->set_invert(oneIn(3));
+      if (oneIn(3)) group.mutable_mask()->set_gain(between(0, pick({2.0, 200.0})));
       addItems(*group.mutable_mask()->mutable_items(), depth + 1);
     }
     if (oneIn(6)) {
@@ -176,6 +178,8 @@ class OverlayDice : Dice {
     text.set_y(y());
     text.set_size(between(4, 50));
     rollPaint(*text.mutable_fill(), depth + 1);
+    text.set_italic(oneIn(4));
+    if (oneIn(4)) rollPaint(*text.mutable_stroke()->mutable_paint(), depth + 1);
     if (oneIn(3)) text.set_width(between(20, 120));
     if (oneIn(3)) text.mutable_halo()->mutable_paint()->set_color(colour());
     if (oneIn(4)) rollShadow(*text.mutable_glow());

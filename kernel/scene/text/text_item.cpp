@@ -6,6 +6,7 @@
 #include "kernel/outline/fill.h"
 #include "kernel/scene/text/scene_fonts.h"
 #include "kernel/scene/vector/brushes.h"
+#include "kernel/scene/vector/path_item.h"
 #include "kernel/text/layout.h"
 #include "kernel/text/lettering.h"
 
@@ -20,6 +21,8 @@ constexpr int kMostFeatures = 32;
 constexpr size_t kLongestTag = 35;
 // How far, in ems, bold text thickens the outlines of a font that is not bold itself.
 constexpr double kMadeUpWeight = 1.0 / 48;
+// The same for italics: 14 degrees, as in CSS.
+constexpr double kMadeUpSlant = 0.25;
 
 static_assert(static_cast<int>(TextStyle::Align::Justify) == v1::Text::JUSTIFY &&
               static_cast<int>(TextStyle::Anchor::Bottom) == v1::Text::BOTTOM &&
@@ -61,6 +64,10 @@ void readFeatures(const v1::Text& text, std::vector<hb_feature_t>& features) {
 }
 
 TextStyle readStyle(const v1::Text& text, SceneFonts& fonts, TextScratch& scratch) {
+  if (text.text().size() > kMostTextBytes) {
+    fail(ErrorCode::OverLimit, "text: {} bytes are over the limit of {} MiB", text.text().size(),
+         kMostTextBytes >> 20);
+  }
   TextStyle style;
   if (text.has_size()) style.size = checkedSize("size", text.size(), kLargestTextLength);
   style.width = checkedSize("width", text.width());
@@ -136,14 +143,21 @@ void drawPicture(const Glyph& glyph, const SceneFont& font, const Affine& canvas
 
 }  // namespace
 
+TextMetrics measureText(const v1::Text& text, SceneAssets& assets) {
+  TextScratch scratch;
+  const TextStyle style = readStyle(text, SceneFonts::of(assets), scratch);
+  layOutText(text.text(), style, {}, scratch.layout);
+  const Font& font = style.fonts[0]->font();
+  TextMetrics metrics{0, font.ascent() * style.size, font.descent() * style.size};
+  for (const PlacedLine& line : scratch.layout.lines) metrics.width = std::max(metrics.width, line.width);
+  return metrics;
+}
+
 void lowerItem(const v1::Text& text, const VectorJob& job) {
-  if (text.text().size() > kMostTextBytes) {
-    fail(ErrorCode::OverLimit, "text: {} bytes are over the limit of {} MiB", text.text().size(),
-         kMostTextBytes >> 20);
-  }
   const Point position{checkedCoordinate("x", text.x()), checkedCoordinate("y", text.y())};
-  if (!text.has_fill()) fail(ErrorCode::BadInput, "fill: is required");
-  const Brush fill = under([] { return "fill"; }, [&] { return brushFor(text.fill(), job); });
+  if (!text.has_fill() && !text.has_stroke()) fail(ErrorCode::BadInput, "fill: is required without a stroke");
+  Brush fill;
+  if (text.has_fill()) fill = under([] { return "fill"; }, [&] { return brushFor(text.fill(), job); });
 
   thread_local TextScratch ownScratch;
   TextScratch& scratch = ownScratch;
@@ -163,9 +177,11 @@ void lowerItem(const v1::Text& text, const VectorJob& job) {
   readLetters(text.bold(), job.assets, scratch);
   if (style.size < 1e-100) return;  // nothing would show, and lengths in ems would overflow
 
+  const LetterPosture posture{text.italic() && !style.fonts[0]->font().italic() ? kMadeUpSlant : 0,
+                              text.exact() || text.has_stroke()};
   const Lettering lettering(scratch.letters, style.size, haloWidth,
                             job.canvasFromItem * Affine::translation(position), fonts.frame(), job.sink,
-                            job.cancellation);
+                            job.cancellation, posture);
   if (haloWidth > 0) lettering.drawHalo(haloBrush);
   lettering.drawPlain(fill);
   for (const auto& [index, font] : scratch.coloured) {
@@ -178,6 +194,10 @@ void lowerItem(const v1::Text& text, const VectorJob& job) {
       drawPicture(*letter.glyph, *font, lettering.canvasFromGlyph(letter), fill, job);
     }
   }
+  if (!text.has_stroke()) return;
+  Outline outline;
+  lettering.appendPlain(position, outline);
+  drawStroke(outline, text.stroke(), false, job);
 }
 
 }  // namespace karat

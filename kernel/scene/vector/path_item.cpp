@@ -24,7 +24,7 @@ class PointColumn {
 };
 
 void readPacked(const v1::PackedPath& packed, Outline& outline) {
-  constexpr std::array<size_t, 5> kPointsOfVerb{1, 1, 2, 3, 0};
+  constexpr std::array<size_t, 6> kPointsOfVerb{1, 1, 2, 3, 0, 2};
   const PointColumn points("packed.points", packed.points());
   size_t needed = 0;
   for (int i = 0; i < packed.verbs_size(); ++i) {
@@ -38,8 +38,17 @@ void readPacked(const v1::PackedPath& packed, Outline& outline) {
   if (needed != points.size()) {
     fail(ErrorCode::BadInput, "packed.points: has {} points, but the verbs take {}", points.size(), needed);
   }
+  if (const auto conics = std::ranges::count(packed.verbs(), int{v1::PackedPath::CONIC});
+      conics != packed.weights_size()) {
+    fail(ErrorCode::BadInput, "packed.weights: has {} values for {} conics", packed.weights_size(), conics);
+  }
+  for (int i = 0; i < packed.weights_size(); ++i) {
+    if (!(packed.weights(i) >= 0.7 && packed.weights(i) <= 1))
+      fail(ErrorCode::BadInput, "packed.weights[{}]: {} is not from 0.7 to 1", i, packed.weights(i));
+  }
 
   size_t next = 0;
+  int nextWeight = 0;
   for (const int verb : packed.verbs()) {
     switch (verb) {
       case v1::PackedPath::MOVE:
@@ -50,6 +59,9 @@ void readPacked(const v1::PackedPath& packed, Outline& outline) {
         break;
       case v1::PackedPath::QUAD:
         outline.quadTo(points[next], points[next + 1]);
+        break;
+      case v1::PackedPath::CONIC:
+        outline.conicTo(points[next], points[next + 1], packed.weights(nextWeight++));
         break;
       case v1::PackedPath::CUBIC:
         outline.cubicTo(points[next], points[next + 1], points[next + 2]);
@@ -104,6 +116,7 @@ StrokeStyle readStrokeStyle(const v1::Stroke& stroke) {
   if (stroke.cap() == v1::Stroke::SQUARE) style.cap = StrokeStyle::Cap::Square;
   if (stroke.join() == v1::Stroke::Join::ROUND) style.join = StrokeStyle::Join::Round;
   if (stroke.join() == v1::Stroke::Join::BEVEL) style.join = StrokeStyle::Join::Bevel;
+  if (stroke.join() == v1::Stroke::Join::MITER_CLIP) style.join = StrokeStyle::Join::MiterClip;
   if (stroke.has_miter_limit()) style.miterLimit = checkedSize("miterLimit", stroke.miter_limit());
   if (style.miterLimit < 1) fail(ErrorCode::BadInput, "miterLimit: {} is less than 1", style.miterLimit);
   style.dashes = {stroke.dashes().data(), static_cast<size_t>(stroke.dashes_size())};
@@ -151,16 +164,18 @@ void lowerItem(const v1::Path& path, const VectorJob& job) {
                   job.cancellation);
     }
   }
-  if (!path.has_stroke()) return;
-  const auto stroke = [&] {
-    const StrokeStyle style = readStrokeStyle(path.stroke());
-    if (!path.stroke().has_paint()) fail(ErrorCode::BadInput, "paint: is required");
-    const Brush brush = under([] { return "paint"; }, [&] { return brushFor(path.stroke().paint(), job); });
-    if (brush.alpha > 0) {
-      strokeOutline(outline, job.canvasFromItem, style, path.hard_edges(), brush, job.sink, job.cancellation);
-    }
+  if (path.has_stroke()) drawStroke(outline, path.stroke(), path.hard_edges(), job);
+}
+
+void drawStroke(const Outline& outline, const v1::Stroke& stroke, bool hardEdges, const VectorJob& job) {
+  const auto draw = [&] {
+    const StrokeStyle style = readStrokeStyle(stroke);
+    if (!stroke.has_paint()) fail(ErrorCode::BadInput, "paint: is required");
+    const Brush brush = under([] { return "paint"; }, [&] { return brushFor(stroke.paint(), job); });
+    if (brush.alpha > 0)
+      strokeOutline(outline, job.canvasFromItem, style, hardEdges, brush, job.sink, job.cancellation);
   };
-  under([] { return "stroke"; }, stroke);
+  under([] { return "stroke"; }, draw);
 }
 
 }  // namespace karat

@@ -8,6 +8,9 @@ namespace karat {
 
 void lowerItem(const v1::Path& path, const VectorJob& job);
 
+// Errors start with "stroke".
+void drawStroke(const Outline& outline, const v1::Stroke& stroke, bool hardEdges, const VectorJob& job);
+
 // Replaces `outline` with the path's, checked. It does not look at the fill or the stroke.
 void readOutline(const v1::Path& path, Outline& outline);
 
