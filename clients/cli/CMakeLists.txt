@@ -8,11 +8,11 @@ add_executable(karat
   command.cpp
   compare_command.cpp
   convert_command.cpp
+  import_flags.cpp
   info_command.cpp
   init_command.cpp
   main.cpp
   merge_command.cpp
-  missing_glyphs.cpp
   quick_start.cpp
   render_command.cpp
   review_command.cpp
@@ -22,6 +22,7 @@ add_executable(karat
   serve_command.cpp
   terminal.cpp
   tolerance_flags.cpp
+  warnings.cpp
 )
 target_link_libraries(karat PRIVATE
   CLI11::CLI11

@@ -7,9 +7,10 @@
 #include <cstdio>
 #include <set>
 
-#include "clients/cli/missing_glyphs.h"
+#include "clients/cli/import_flags.h"
 #include "clients/cli/terminal.h"
 #include "clients/cli/tolerance_flags.h"
+#include "clients/cli/warnings.h"
 #include "oracle/matrix/check.h"
 #include "oracle/report/reports.h"
 
@@ -85,20 +86,22 @@ class CheckCommand final : public Command {
                      "What a merged result calls this kind of machine");
     arguments.flag("--prove", options_.prove, "Inject faults, and fail a case that would catch none");
     tolerances_.declare(arguments);
+    importFlags_.declare(arguments);
   }
 
   ExitCode run(const SharedOptions& shared) override {
     if (const v1::CompareOptions given = tolerances_.options(); given.ByteSizeLong() != 0)
       options_.compare = given;
+    options_.importOptions = importFlags_.options();
     options_.lane = static_cast<v1::Axes::Lane>(shared.lane);
     options_.laneOverridesMatrix = shared.laneGiven;
     const FinishedRun finished = checkWithProgress(shared);
     appendNornirRows(finished.result);
     std::set<std::string_view> warnedOf;
     for (const v1::CaseResult& one : finished.result.cases()) {
-      if (one.provenance().missing_glyphs_size() > 0 && warnedOf.insert(one.base_name()).second) {
-        warnOfMissingGlyphs(one.base_name(), one.provenance());
-      }
+      const v1::Provenance& provenance = one.provenance();
+      if (provenance.missing_glyphs().empty() && provenance.warnings().empty()) continue;
+      if (warnedOf.insert(one.base_name()).second) printWarnings(one.base_name(), provenance);
     }
     return conclude(finished, shared);
   }
@@ -121,6 +124,7 @@ class CheckCommand final : public Command {
 
   CheckOptions options_{.out = kDefaultOutputFolder};
   ToleranceFlags tolerances_;
+  ImportFlags importFlags_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "clients/cli/convert_command.h"
 
-#include "clients/cli/missing_glyphs.h"
+#include "clients/cli/import_flags.h"
+#include "clients/cli/warnings.h"
 #include "kernel/base/printable.h"
 #include "kernel/import/import.h"
 #include "kernel/message/write.h"
@@ -11,24 +12,25 @@ namespace {
 class ConvertCommand final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.option("IN", "", input_, "A scene, as .json or binary .pb, or a PNG, JPEG or WebP picture")
-        .required();
+    arguments.option("IN", "", input_, kSceneFileKinds).required();
     arguments.option("-o,--output", "OUT", output_, "The scene to write, as .json or binary .pb").required();
+    importFlags_.declare(arguments);
   }
 
   ExitCode run(const SharedOptions& shared) override {
     v1::ConvertRequest request;
     request.set_name(printable(input_.string()));
-    *request.mutable_scene() = importSceneFile(input_);
+    *request.mutable_scene() = importSceneFile(input_, importFlags_.options());
     const v1::ConvertReply reply = shared.connect()->convert(std::move(request));
     writeMessageFile(output_, reply.scene());
-    warnOfMissingGlyphs(input_.string(), reply.provenance());
+    printWarnings(input_.string(), reply.provenance());
     return ExitCode::Success;
   }
 
  private:
   std::filesystem::path input_;
   std::filesystem::path output_;
+  ImportFlags importFlags_;
 };
 
 }  // namespace

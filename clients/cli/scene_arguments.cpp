@@ -20,8 +20,7 @@ void setScale(const std::string& text, v1::View& view) {
 }  // namespace
 
 void SceneArguments::declare(Arguments& arguments) {
-  arguments.option("SCENE", "", path_, "A scene, as .json or binary .pb, or a PNG, JPEG or WebP picture")
-      .required();
+  arguments.option("SCENE", "", path_, kSceneFileKinds).required();
   arguments.custom(
       "--size", "WxH", [this](const std::string& text) { setFitBox(text, view_); },
       "Draw the scene to fit this box, at its own aspect ratio");
@@ -31,6 +30,7 @@ void SceneArguments::declare(Arguments& arguments) {
   arguments.custom(
       "--time", "SECONDS", [this](const std::string& text) { view_.set_time(parsed<double>(text)); },
       "The moment to draw; a scene without motion is the same at all");
+  importFlags_.declare(arguments);
 }
 
 }  // namespace karat::cli

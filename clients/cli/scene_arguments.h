@@ -4,7 +4,8 @@
 #include <filesystem>
 
 #include "clients/cli/command.h"
-#include "clients/cli/missing_glyphs.h"
+#include "clients/cli/import_flags.h"
+#include "clients/cli/warnings.h"
 #include "kernel/import/import.h"
 
 namespace karat::cli {
@@ -17,13 +18,13 @@ class SceneArguments {
   // a field; this adds the file.
   template <typename Request, typename Send>
   auto submit(Request request, const SharedOptions& shared, Send send) const {
-    *request.mutable_scene() = importSceneFile(path_);
+    *request.mutable_scene() = importSceneFile(path_, importFlags_.options());
     *request.mutable_view() = view_;
     request.set_lane(shared.lane);
     const std::unique_ptr<Client> client = shared.connect();
     try {
       auto answer = std::invoke(send, *client, std::move(request));
-      warnOfMissingGlyphs(path_.string(), provenanceOf(answer));
+      printWarnings(path_.string(), provenanceOf(answer));
       return answer;
     } catch (const Error& error) {
       if (error.code() != ErrorCode::BadInput && error.code() != ErrorCode::OverLimit) throw;
@@ -37,6 +38,7 @@ class SceneArguments {
 
   std::filesystem::path path_;
   v1::View view_;
+  ImportFlags importFlags_;
 };
 
 }  // namespace karat::cli

@@ -47,7 +47,7 @@ struct SceneAssets::Slot {
   std::exception_ptr failure;
 };
 
-SceneAssets::SceneAssets(const v1::Scene& scene, AssetCache* cache) : cache_(cache) {
+SceneAssets::SceneAssets(const v1::Scene& scene, AssetCache* cache) : scene_(scene), cache_(cache) {
   // In order of name, so that the first error is always the same one.
   for (const auto& [name, source] : scene.assets()) assets_.emplace(name, Asset{.source = &source});
 
@@ -209,6 +209,11 @@ void SceneAssets::recordMissingGlyph(char32_t codePoint) {
   missingGlyphs_.insert(codePoint);
 }
 
+void SceneAssets::recordWarning(std::string warning) {
+  const std::lock_guard lock(mutex_);
+  warnings_.insert(std::move(warning));
+}
+
 void SceneAssets::recordLibrary(std::string_view name, std::string_view version) {
   const std::lock_guard lock(mutex_);
   if (!libraries_.contains(name)) libraries_.emplace(name, version);
@@ -224,6 +229,8 @@ v1::Provenance SceneAssets::provenance() const {
   }
   for (const uint32_t codePoint : missingGlyphs_)
     result.add_missing_glyphs(fmt::format("U+{:04X}", codePoint));
+  *result.mutable_warnings() = scene_.warnings();
+  for (const std::string& warning : warnings_) result.add_warnings(warning);
   result.mutable_libraries()->insert(libraries_.begin(), libraries_.end());
   return result;
 }

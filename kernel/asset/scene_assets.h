@@ -65,6 +65,7 @@ class SceneAssets {
   // Repeats are dropped.
   void recordFont(std::string_view name, std::string_view sha256);
   void recordMissingGlyph(char32_t codePoint);
+  void recordWarning(std::string warning);
   void recordLibrary(std::string_view name, std::string_view version);
   // Sorted, so it does not depend on which thread came first.
   v1::Provenance provenance() const;
@@ -86,6 +87,7 @@ class SceneAssets {
   std::shared_ptr<const Frame> adopt(const std::shared_ptr<const DecodedImage>& image);
   void reserve(ImageSize size);
 
+  const v1::Scene& scene_;
   AssetCache* cache_;
   std::map<std::string_view, Asset> assets_;
   std::atomic<uint64_t> imageBytes_ = 0;
@@ -94,6 +96,7 @@ class SceneAssets {
   std::map<std::string, std::unique_ptr<Slot>> slots_;
   std::set<std::pair<std::string, std::string>> fonts_;
   std::set<char32_t> missingGlyphs_;
+  std::set<std::string> warnings_;
   std::map<std::string, std::string, std::less<>> libraries_;
 };
 

@@ -22,7 +22,10 @@ v1::Scene sceneOfPicture(std::string bytes) {
 
 }  // namespace
 
-v1::Scene importScene(const std::filesystem::path& name, std::string bytes) {
+bool isSceneFile(const std::filesystem::path& path) { return isMessageFile(path); }
+
+v1::Scene importScene(const std::filesystem::path& name, std::string bytes,
+                      [[maybe_unused]] const v1::ImportOptions& options) {
   if (isAssetImage(bytes) || hasImageExtension(name)) {
     try {
       return sceneOfPicture(std::move(bytes));
@@ -40,10 +43,19 @@ v1::Scene importScene(const std::filesystem::path& name, std::string bytes) {
   return scene;
 }
 
-v1::Scene importSceneFile(const std::filesystem::path& path) {
-  v1::Scene scene = importScene(path, readFile(path));
+v1::Scene importSceneFile(const std::filesystem::path& path, const v1::ImportOptions& options) {
+  v1::Scene scene = importScene(path, readFile(path), options);
   readAssetFiles(scene, path);
   return scene;
+}
+
+void readOptionFiles(v1::ImportOptions& options, const std::filesystem::path& holder) {
+  for (auto* assets : {options.mutable_fonts(), options.mutable_assets()}) {
+    v1::Scene lender;
+    lender.mutable_assets()->swap(*assets);
+    readAssetFiles(lender, holder);
+    lender.mutable_assets()->swap(*assets);
+  }
 }
 
 }  // namespace karat

@@ -4,15 +4,26 @@
 #include <filesystem>
 #include <string>
 
-#include "karat/v1/scene.pb.h"
+#include "karat/v1/import.pb.h"
 
 namespace karat {
 
+// For help texts.
+inline constexpr const char* kSceneFileKinds =
+    "A scene, as .json or binary .pb, or a PNG, JPEG or WebP picture";
+
+// Whether the extension, in any letter case, is that of a scene or of a drawing that becomes one.
+bool isSceneFile(const std::filesystem::path& path);
+
 // A picture is told by its content, and gives a scene of its own upright size. It opens nothing, so a server
 // may call it.
-v1::Scene importScene(const std::filesystem::path& name, std::string bytes);
+v1::Scene importScene(const std::filesystem::path& name, std::string bytes,
+                      const v1::ImportOptions& options = {});
 
 // For clients: also reads the files that the scene's assets name.
-v1::Scene importSceneFile(const std::filesystem::path& path);
+v1::Scene importSceneFile(const std::filesystem::path& path, const v1::ImportOptions& options = {});
+
+// For clients: reads the fonts and assets that options name, relative to the file that they stand in.
+void readOptionFiles(v1::ImportOptions& options, const std::filesystem::path& holder);
 
 }  // namespace karat

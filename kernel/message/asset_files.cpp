@@ -1,4 +1,6 @@
 // The client's half of assets: file names become bytes before a scene is drawn or sent.
+#include <simdjson.h>
+
 #include <map>
 
 #include "karat/v1/scene.pb.h"
@@ -25,6 +27,22 @@ std::string readAssetFile(const fs::path& folder, const std::string& name) {
   return readFile(file);
 }
 
+// A symbol map names its layers. Those that exist become assets too; drawing makes do without the rest.
+void addAtlasLayers(const std::string& name, std::string_view map, const fs::path& folder,
+                    std::map<std::string, std::string>& layers) {
+  constexpr size_t kMostLayerFiles = 256;
+  if (map.starts_with("\xef\xbb\xbf")) map.remove_prefix(3);
+  simdjson::dom::parser parser;
+  simdjson::dom::array files;
+  if (parser.parse(map.data(), map.size())["layer_files"].get(files) || files.size() > kMostLayerFiles)
+    return;
+  for (const simdjson::dom::element entry : files) {
+    std::string_view file;
+    if (std::error_code missing; !entry.get(file) && fs::exists(folder / file, missing))
+      layers[fmt::format("{}/{}", name, file)] = readAssetFile(folder, std::string(file));
+  }
+}
+
 }  // namespace
 
 void readAssetFiles(v1::Scene& scene, const fs::path& sceneFile) {
@@ -37,12 +55,18 @@ void readAssetFiles(v1::Scene& scene, const fs::path& sceneFile) {
   for (auto& [name, asset] : *scene.mutable_assets()) {
     if (asset.has_file()) named.emplace(name, &asset);
   }
+  std::map<std::string, std::string> layers;
   for (const auto& [name, asset] : named) {
     try {
+      const fs::path file = folder / asset->file();
       asset->set_data(readAssetFile(folder, asset->file()));
+      if (isMessageFile(file)) addAtlasLayers(std::string(name), asset->data(), file.parent_path(), layers);
     } catch (const Error& error) {
       throw error.within(fmt::format("{}: assets[{}].file", sceneFile.string(), jsonString(name)));
     }
+  }
+  for (auto& [name, bytes] : layers) {
+    if (!scene.assets().contains(name)) (*scene.mutable_assets())[name].set_data(std::move(bytes));
   }
 }
 

@@ -117,7 +117,8 @@ FinishedRun check(const CheckOptions& options, SceneRenderer& renderer) {
     fail(ErrorCode::BadInput, "{}: --goldens must be a folder", options.goldens.string());
   }
   const GoldenFolder goldens(options.goldens, options.variant);
-  const std::vector<PlannedCase> plan = planCases(options.input, options.goldens, options.compare);
+  const std::vector<PlannedCase> plan =
+      planCases(options.input, options.goldens, options.compare, options.importOptions);
 
   std::vector<const PlannedCase*> chosen;
   for (const PlannedCase& planned : plan) {

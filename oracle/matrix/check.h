@@ -26,6 +26,7 @@ struct CheckOptions {
   std::filesystem::path out;
   // For a folder; a matrix has its own.
   std::optional<v1::CompareOptions> compare;
+  v1::ImportOptions importOptions;
   // A case runs if one of them matches its name: as a part of it or, with wildcards, as a whole.
   std::vector<std::string> filters;
   uint32_t shard = 1;

@@ -8,7 +8,7 @@
 
 #include "kernel/base/error.h"
 #include "kernel/image/image.h"
-#include "kernel/message/read.h"
+#include "kernel/import/import.h"
 #include "oracle/golden/output_folder.h"
 #include "oracle/golden/paths.h"
 
@@ -32,7 +32,7 @@ class GlobWalk {
       const std::string name = entry.path().filename().string();
       if (fnmatch(parts.front().c_str(), name.c_str(), FNM_PERIOD | FNM_CASEFOLD) != 0) continue;
       if (!entry.is_directory(error)) {
-        if (parts.size() == 1 && (isMessageFile(name) || hasImageExtension(name)))
+        if (parts.size() == 1 && (isSceneFile(name) || hasImageExtension(name)))
           found[prefix + name] = folder / name;
       } else if (parts.size() > 1 && mayEnter(entry.path())) {
         entered_.push_back(resolved(folder));

@@ -5,6 +5,7 @@
 
 #include "kernel/base/error.h"
 #include "kernel/image/image.h"
+#include "kernel/import/import.h"
 #include "kernel/message/read.h"
 #include "oracle/compare/compare.h"
 #include "oracle/golden/golden_folder.h"
@@ -31,8 +32,10 @@ void underField(std::string_view path, const Work& work) {
 
 class Planner {
  public:
-  Planner(fs::path folder, const fs::path& goldens)
-      : folder_(std::move(folder)), goldens_(resolved(goldens)) {}
+  Planner(fs::path folder, const fs::path& goldens, v1::ImportOptions importOptions)
+      : folder_(std::move(folder)),
+        goldens_(resolved(goldens)),
+        importOptions_(std::make_shared<const v1::ImportOptions>(std::move(importOptions))) {}
 
   std::vector<PlannedCase> planFolder(v1::CompareOptions compare) && {
     prepare(compare, {});
@@ -95,6 +98,7 @@ class Planner {
 
   void add(v1::Case entry, const v1::Axes& sharedAxes) {
     if (entry.has_inline_scene()) readAssetFiles(*entry.mutable_inline_scene(), matrixFile_);
+    if (entry.has_import_options()) readOptionFiles(*entry.mutable_import_options(), matrixFile_);
     const auto rules = std::make_shared<const v1::Case>(std::move(entry));
     const std::vector<PlannedCase> combinations = combineAxes(overlaidAxes(sharedAxes, rules->axes()));
     if (rules->has_inline_scene())
@@ -122,6 +126,7 @@ class Planner {
   }
 
   void addSource(CaseSource given, const std::string& name, const std::vector<PlannedCase>& combinations) {
+    given.sharedImportOptions = importOptions_;
     const auto source = std::make_shared<const CaseSource>(std::move(given));
     if (source->isImage && isWithin(resolved(source->path), goldens_)) {
       fail(ErrorCode::BadInput, "{} lies in the golden folder, and a file cannot be both a case and a golden",
@@ -148,6 +153,7 @@ class Planner {
 
   fs::path folder_;
   fs::path goldens_;
+  std::shared_ptr<const v1::ImportOptions> importOptions_;
   fs::path matrixFile_;
   std::vector<PlannedCase> cases_;
   std::unordered_map<std::string, const CaseSource*> sourceOfName_;
@@ -156,19 +162,24 @@ class Planner {
 }  // namespace
 
 std::vector<PlannedCase> planCases(const fs::path& input, const fs::path& goldens,
-                                   const std::optional<v1::CompareOptions>& compare) {
+                                   const std::optional<v1::CompareOptions>& compare,
+                                   const v1::ImportOptions& importOptions) {
   std::error_code missing;
   const bool isFolder = fs::is_directory(input, missing);
   if (!isPresent(input))
     fail(ErrorCode::BadInput, "{}: there is no such matrix file or folder", input.string());
   v1::Matrix matrix;
   if (!isFolder) readMessageFile(input, matrix);
+  v1::ImportOptions shared = matrix.import_options();
+  readOptionFiles(shared, input);
+  shared.MergeFrom(importOptions);
   try {
-    if (isFolder) return Planner(input, goldens).planFolder(compare.value_or(v1::CompareOptions()));
+    if (isFolder)
+      return Planner(input, goldens, std::move(shared)).planFolder(compare.value_or(v1::CompareOptions()));
     if (compare)
       fail(ErrorCode::BadInput,
            "a matrix sets its own tolerances, in \"compare\"; the options are for a folder");
-    return Planner(input.parent_path(), goldens).planMatrix(std::move(matrix), input);
+    return Planner(input.parent_path(), goldens, std::move(shared)).planMatrix(std::move(matrix), input);
   } catch (const Error& error) {
     throw error.within(input.string());
   }

@@ -20,7 +20,11 @@ struct CaseSource {
   bool isImage = false;
   // Its entry in the matrix, with the tolerances that apply in `compare`, and their mask read.
   std::shared_ptr<const v1::Case> rules;
+  std::shared_ptr<const v1::ImportOptions> sharedImportOptions;
 
+  const v1::ImportOptions& importOptions() const {
+    return rules->has_import_options() ? rules->import_options() : *sharedImportOptions;
+  }
   bool hasGolden() const { return !rules->has_golden() || rules->golden(); }
 };
 
@@ -35,8 +39,10 @@ struct PlannedCase {
 };
 
 // In the order given, and so with the cases of one source together. `compare` is for a folder. No case at
-// all, two with one name, or a file that is also a golden is a BadInput error.
+// all, two with one name, or a file that is also a golden is a BadInput error. `importOptions` are
+// laid over the matrix's.
 std::vector<PlannedCase> planCases(const std::filesystem::path& input, const std::filesystem::path& goldens,
-                                   const std::optional<v1::CompareOptions>& compare = {});
+                                   const std::optional<v1::CompareOptions>& compare = {},
+                                   const v1::ImportOptions& importOptions = {});
 
 }  // namespace karat

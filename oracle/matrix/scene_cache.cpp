@@ -14,7 +14,7 @@ SceneCache::Loading SceneCache::loadingOf(const CaseSource& source) {
   } else {
     // Deferred, so that the first thread to want it parses it outside the lock.
     recent_.emplace_front(&source, std::async(std::launch::deferred, [&source] {
-      return std::make_shared<const v1::Scene>(importSceneFile(source.path));
+      return std::make_shared<const v1::Scene>(importSceneFile(source.path, source.importOptions()));
     }));
     if (recent_.size() > capacity_) recent_.pop_back();
   }

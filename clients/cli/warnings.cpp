@@ -1,4 +1,4 @@
-#include "clients/cli/missing_glyphs.h"
+#include "clients/cli/warnings.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,10 @@
 
 namespace karat::cli {
 
-void warnOfMissingGlyphs(std::string_view source, const v1::Provenance& provenance) {
+void printWarnings(std::string_view source, const v1::Provenance& provenance) {
+  for (const std::string& warning : provenance.warnings())
+    printDiagnostic(fmt::format("warning: {}: {}", source, warning));
+
   constexpr int kMostListed = 8;
   const auto& missing = provenance.missing_glyphs();
   if (missing.empty()) return;
