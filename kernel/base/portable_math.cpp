@@ -72,4 +72,18 @@ double exp(double x) {
   return std::ldexp(sum, static_cast<int>(doublings));
 }
 
+double log(double x) {
+  int doublings = 0;
+  double mantissa = std::frexp(x, &doublings);
+  if (mantissa < 1 / std::numbers::sqrt2) {
+    mantissa *= 2;
+    --doublings;
+  }
+  // Twice the inverse hyperbolic tangent of this, which is at most 0.172 in size.
+  const double ratio = (mantissa - 1) / (mantissa + 1);
+  double sum = 0;
+  for (int n = 21; n > 0; n -= 2) sum = 1.0 / n + sum * ratio * ratio;
+  return doublings * std::numbers::ln2 + 2 * ratio * sum;
+}
+
 }  // namespace karat::portable

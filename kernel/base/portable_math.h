@@ -23,4 +23,7 @@ double atan2(double y, double x);
 // 0 below -708, so that it is never denormal.
 double exp(double x);
 
+// The natural logarithm of a finite number over 0.
+double log(double x);
+
 }  // namespace karat::portable

@@ -4,9 +4,14 @@ karat_library(scene
   SOURCES
     batches.cpp
     blur.cpp
+    expansion.cpp
     fields.cpp
     glow_stroke.cpp
     lower.cpp
+    motion/animated_camera.cpp
+    motion/animated_item.cpp
+    motion/easing.cpp
+    motion/timeline.cpp
     offscreen.cpp
     passes.cpp
     plan.cpp

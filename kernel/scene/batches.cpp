@@ -15,6 +15,10 @@ class BatchStyle {
         instances_(instances),
         aa_(sizeColumn("aa", batch.aa(), count, &kDefaultAa)) {
     checkSizes("aa", aa_, instances, kMostAa);
+    if (const std::vector<uint32_t>* given = palette.recoloured(&batch)) {
+      rgba_ = {given->data(), given->size()};
+      return;
+    }
     if (!batch.rgba().empty()) {
       if (!batch.color().empty()) fail(ErrorCode::BadInput, "rgba: give either color or rgba, not both");
       checkColumnLength("rgba", batch.rgba_size(), count);
@@ -44,7 +48,7 @@ class BatchStyle {
   template <typename Visit>
   void forEach(Visit visit) const {
     Band band(aa_[0]);
-    const bool eachHasText = batch_.color_size() > 1;
+    const bool eachHasText = batch_.color_size() > 1 && !palette_.recoloured(&batch_);
     for (uint32_t i = instances_.begin, end = instances_.end; i < end; ++i) {
       if (aa_.varies()) band = Band(aa_[i]);
       const auto index = static_cast<int>(i);

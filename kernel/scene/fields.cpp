@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "kernel/scene/colour.h"
+#include "kernel/scene/motion/timeline.h"
 
 namespace karat {
 namespace {
@@ -75,13 +76,34 @@ Column<double> sizeColumn(std::string_view field, const Numbers& values, uint32_
   return {values.empty() ? &kUnused : values.data(), static_cast<size_t>(values.size())};
 }
 
-Palette::Palette(const v1::Scene& scene) : names_(scene.palette()) {
+Palette::Palette(const v1::Scene& scene, double time) : names_(scene.palette()) {
   for (const auto& [name, text] : names_) {
     if (!parseCssColour(text)) refuseColour(fmt::format("palette[\"{}\"]", name), text);
   }
+  // They join the palette together, so that none can depend on another.
+  std::unordered_map<std::string_view, uint32_t> animated;
+  for (const auto& entry : scene.animated_palette()) {
+    const v1::ColorAnimation& animation = entry.second;
+    animated[entry.first] = under([&] { return fmt::format("animatedPalette[\"{}\"]", entry.first); },
+                                  [&] {
+                                    if (animation.color().empty())
+                                      fail(ErrorCode::BadInput, "color: is required");
+                                    const Timeline timeline(animation, time, {&animation.color()});
+                                    return timeline.colour("color", animation.color(), *this);
+                                  });
+  }
+  animated_ = std::move(animated);
+}
+
+const std::vector<uint32_t>* Palette::recoloured(const void* batch) const {
+  const auto found = columns_.empty() ? columns_.end() : columns_.find(batch);
+  return found == columns_.end() ? nullptr : &found->second;
 }
 
 uint32_t Palette::colour(std::string_view field, const std::string& text, int index) const {
+  if (const auto moving = animated_.empty() ? animated_.end() : animated_.find(text);
+      moving != animated_.end())
+    return moving->second;
   const auto named = names_.empty() ? names_.end() : names_.find(text);
   if (const auto rgba = parseCssColour(named == names_.end() ? text : named->second)) return *rgba;
   refuseColour(index < 0 ? std::string(field) : fmt::format("{}[{}]", field, index), text);

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <vector>
 
 #include "karat/v1/scene.pb.h"
 #include "kernel/base/error.h"
@@ -73,16 +75,26 @@ void checkSizes(std::string_view field, const Column<double>& column, IndexRange
 
 void checkColumnLength(std::string_view field, int length, uint32_t count);
 
-// The scene's named colours, and CSS colours behind them.
+// The scene's named colours at one time, and CSS colours behind them.
 class Palette {
  public:
-  explicit Palette(const v1::Scene& scene);
+  explicit Palette(const v1::Scene& scene, double time = 0);
 
   // 0xRRGGBBAA. `index` is for the error, where the field is a column.
   uint32_t colour(std::string_view field, const std::string& text, int index = -1) const;
 
+  // Gives a batch of the scene other colours than it holds, one for all or one for each, without a copy of
+  // its geometry. Planning does this for ramps and keyframes. The first call for a batch counts.
+  void recolour(const void* batch, std::vector<uint32_t> rgba) {
+    columns_.try_emplace(batch, std::move(rgba));
+  }
+  // Null if it keeps its own.
+  const std::vector<uint32_t>* recoloured(const void* batch) const;
+
  private:
   const google::protobuf::Map<std::string, std::string>& names_;
+  std::unordered_map<std::string_view, uint32_t> animated_;
+  std::unordered_map<const void*, std::vector<uint32_t>> columns_;
 };
 
 // 0 to 1.

@@ -107,7 +107,7 @@ class Lowering {
            const Cancellation& cancellation)
       : assets_(assets),
         cancellation_(cancellation),
-        palette_(scene),
+        palette_(scene, view.time()),
         plan_(planScene(scene, view, palette_)),
         work_(plan_.canvases.size()) {}
 
@@ -275,7 +275,8 @@ class Lowering {
 }  // namespace
 
 SceneCost estimateCost(const v1::Scene& scene, const v1::View& view) {
-  const Plan plan = planScene(scene, view, Palette(scene));
+  Palette palette(scene, view.time());
+  const Plan plan = planScene(scene, view, palette, true);
   const Target frame{static_cast<uint32_t>(plan.canvases[0].bounds.right),
                      static_cast<uint32_t>(plan.canvases[0].bounds.bottom)};
   return {frame.width, frame.height, plan.instances,

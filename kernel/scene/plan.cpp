@@ -64,7 +64,9 @@ using TurnedClips = std::vector<Step>;
 
 class Planner {
  public:
-  explicit Planner(const Palette& palette) : palette_(palette) {}
+  Planner(const Palette& palette, std::unique_ptr<Expander> expander) : palette_(palette) {
+    plan_.expander = std::move(expander);
+  }
 
   Plan run(const v1::Scene& scene, const v1::View& view) && {
     const Viewport viewport = viewportOf(scene, view);
@@ -90,6 +92,7 @@ class Planner {
         plan_.commands.push_back({static_cast<uint32_t>(index), static_cast<uint32_t>(item), {first, end}});
       }
     }
+    plan_.instances += plan_.expander->estimatedInstances();
     return std::move(plan_);
   }
 
@@ -137,10 +140,16 @@ class Planner {
     --depth_;
   }
 
-  void addItem(const v1::Item& item, const Place& outer, const PathLink& path, TurnedClips clips = {}) {
+  void addItem(const v1::Item& item, const Place& outer, const PathLink& given, TurnedClips clips = {}) {
+    const PathLink* original = plan_.expander->pathOf(item);
+    const PathLink& path = original ? *original : given;
     if (item.kind_case() == v1::Item::KIND_NOT_SET) {
       fail(ErrorCode::BadInput, "{}: is empty; give it lines, quads, a path, text or another kind",
            path.text());
+    }
+    if (item.has_animation()) {
+      const Part* posed = at(path, [&] { return &plan_.expander->pose(item, &keep(path)); });
+      return addPart(*posed, outer, keep(path), std::move(clips));
     }
     const Place& place = item.has_clip() ? clipped(outer, item.clip(), path) : outer;
     if (item.has_clip() && !keepsUpright(place.canvasFromItem))
@@ -159,11 +168,21 @@ class Planner {
       add({.kind = Step::Kind::Break, .place = &place, .path = path, .shapes = {0, 1}});
   }
 
+  void addPart(const Part& part, const Place& place, const PathLink& whole, TurnedClips clips = {}) {
+    addItem(*part.item, place, {&keep({.parent = &whole, .field = part.field, .part = &part})},
+            std::move(clips));
+  }
+
   void maskByClips(const TurnedClips& clips, const Place& place) {
     for (const Step& clip : clips) maskBy(place, [&] { add(clip); });
   }
 
   void addKind(const v1::Item& item, const Place& place, const PathLink& path) {
+    if (const auto parts = at(path, [&] { return plan_.expander->expand(item, place); })) {
+      const PathLink& whole = keep(path);
+      for (const Part* part : *parts) addPart(*part, place, whole);
+      return;
+    }
     Step step{.kind = Step::Kind::Vector, .place = &place, .item = &item, .path = path};
     switch (item.kind_case()) {
       case v1::Item::kLines:
@@ -183,12 +202,13 @@ class Planner {
         return addPainted(step, item.path().fill(), item.path().stroke().paint(),
                           v1::Paint::default_instance());
       case v1::Item::kText:
-        return withEffects(place, path, nullptr, item.text().has_glow() ? &item.text().glow() : nullptr,
-                           "glow", [&](const Place& inner) {
-                             step.place = &inner;
-                             addPainted(step, item.text().fill(), item.text().stroke().paint(),
-                                        item.text().halo().paint());
-                           });
+        return withEffects(
+            place, path, nullptr,
+            item.text().has_glow() && plan_.expander->effects() ? &item.text().glow() : nullptr, "glow",
+            [&](const Place& inner) {
+              step.place = &inner;
+              addPainted(step, item.text().fill(), item.text().stroke().paint(), item.text().halo().paint());
+            });
       default:
         return add(step);
     }
@@ -349,7 +369,16 @@ class Planner {
 
 }  // namespace
 
+const PathLink* PathLink::partLink() const {
+  const PathLink* outermost = nullptr;
+  for (const PathLink* link = this; link; link = link->parent) {
+    if (link->part) outermost = link;
+  }
+  return outermost;
+}
+
 std::string PathLink::text() const {
+  if (const PathLink* link = partLink(); link && link != this) return link->text();
   std::string path = parent ? parent->text() : fmt::format("layers[{}]", index);
   if (parent && index >= 0) path += fmt::format(".items[{}]", index);
   // Reflection takes a millisecond to start, which only an error can spare.
@@ -357,8 +386,8 @@ std::string PathLink::text() const {
   return field ? fmt::format("{}.{}", path, field) : path;
 }
 
-Plan planScene(const v1::Scene& scene, const v1::View& view, const Palette& palette) {
-  return Planner(palette).run(scene, view);
+Plan planScene(const v1::Scene& scene, const v1::View& view, Palette& palette, bool estimating) {
+  return Planner(palette, std::make_unique<Expander>(scene, view, palette, estimating)).run(scene, view);
 }
 
 }  // namespace karat

@@ -4,10 +4,12 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "karat/v1/scene.pb.h"
+#include "kernel/scene/expansion.h"
 #include "kernel/scene/fields.h"
 #include "kernel/scene/vector/paint_records.h"
 
@@ -29,7 +31,11 @@ struct PathLink {
   int index = -1;               // in the parent's items; without a parent, among the layers
   const char* field = nullptr;  // what follows that
   int kind = 0;                 // or the number of the Item's field that does
+  // Whatever lies under it is of Karat's making, and goes by this link's path.
+  const Part* part = nullptr;
 
+  // The outermost part that it lies in, if any.
+  const PathLink* partLink() const;
   std::string text() const;
 };
 
@@ -89,8 +95,10 @@ struct Plan {
   std::deque<Place> places;
   std::deque<PathLink> links;
   std::deque<PatternTargets> patterns;
+  std::unique_ptr<Expander> expander;
 };
 
-Plan planScene(const v1::Scene& scene, const v1::View& view, const Palette& palette);
+// A plan made for `estimating` counts the bulk that items expand into, and cannot be lowered.
+Plan planScene(const v1::Scene& scene, const v1::View& view, Palette& palette, bool estimating = false);
 
 }  // namespace karat
