@@ -12,6 +12,7 @@ namespace karat {
 enum class ErrorCode {
   BadInput,          // the caller's data or usage is wrong
   OverLimit,         // well-formed, but past a stated limit; trying again cannot help
+  Overloaded,        // the server has no room for it now; trying again later can help
   LaneUnavailable,   // the lane that was asked for could not draw
   MissingAsset,      // the server does not hold an asset that was sent as a hash
   Cancelled,         // the caller gave up

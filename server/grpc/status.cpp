@@ -17,9 +17,10 @@ struct CodePair {
   grpc::StatusCode status;
 };
 
-constexpr std::array<CodePair, 7> kCodePairs{{
+constexpr std::array<CodePair, 8> kCodePairs{{
     {ErrorCode::BadInput, grpc::INVALID_ARGUMENT},
     {ErrorCode::OverLimit, grpc::OUT_OF_RANGE},
+    {ErrorCode::Overloaded, grpc::RESOURCE_EXHAUSTED},
     {ErrorCode::LaneUnavailable, grpc::FAILED_PRECONDITION},
     {ErrorCode::MissingAsset, grpc::NOT_FOUND},
     {ErrorCode::Cancelled, grpc::CANCELLED},
