@@ -58,7 +58,9 @@ struct IndexRange {
 enum class TargetFormat {
   Rgba8,        // as in a Frame
   Float,        // four floats, as a lane blends them
-  LinearFloat,  // the same in linear light
+  LinearFloat,  // the same, turned into linear light as it is stored
+  Half,         // as in a Frame: always linear light
+  Rgba16,       // as in a Frame; only an effect can fill it
 };
 
 struct Target {
@@ -72,21 +74,33 @@ struct Target {
   PixelRect bounds() const {
     return {left, top, left + static_cast<int32_t>(width), top + static_cast<int32_t>(height)};
   }
-  size_t pixelBytes() const { return format == TargetFormat::Rgba8 ? 4 : 16; }
+  PixelFormat pixelFormat() const {
+    if (format == TargetFormat::Rgba8) return PixelFormat::Rgba8;
+    if (format == TargetFormat::Rgba16) return PixelFormat::Rgba16;
+    return format == TargetFormat::Half ? PixelFormat::RgbaHalf : PixelFormat::RgbaFloat;
+  }
+  size_t pixelBytes() const { return bytesPerPixel(pixelFormat()); }
   size_t bytes() const { return size_t{width} * height * pixelBytes(); }
 };
 
 // Along one axis, output pixel i is the sum over k of weight k times input pixel first + i * step + k. Pixels
-// beyond the input are transparent.
+// beyond the input are transparent, unless it is mirrored at its edges.
 struct Filter {
   bool vertical = false;
   int32_t first = 0;
   uint32_t step = 1;
   uint32_t taps = 0;
   uint32_t weights = 0;  // the address of that many floats
+  bool mirrors = false;
 };
 
-// Fills a target: it clears it and draws shapes in order, or else filters its one input.
+// Steps that each pixel goes through in turn, from transparent: see kernel/pixel/effect_record.h.
+struct Effect {
+  uint32_t steps = 0;  // the address of `count` EffectSteps
+  uint32_t count = 0;
+};
+
+// Fills a target: it clears it and draws shapes in order, or filters its one input, or runs an effect.
 struct Pass {
   uint32_t target = 0;
   uint32_t background = 0;  // 0xRRGGBBAA, straight
@@ -97,6 +111,11 @@ struct Pass {
   uint32_t layers = 0;           // the most that are pushed at once
   std::vector<uint32_t> inputs;  // targets that earlier passes have filled
   std::optional<Filter> filter;
+  std::optional<Effect> effect;
+  // The pass works on a grid this many times finer than its target, and stores the mean of each square. It is
+  // 1 or 2 for an effect, and may also be 4 or 8 for shapes. Above 1 the target lies at the origin.
+  uint32_t samples = 1;
+  bool linear = false;  // whether it blends in linear light, into which its background must be turned
 };
 
 // Where a run of the last pass's shapes came from. In a batch, instance i is shape begin + i; one that draws
@@ -113,8 +132,16 @@ struct DrawList {
   std::vector<Command> commands;  // in drawing order
   Buffer<Shape> shapes;
   Buffer<GlowLadder> ladders;
+  uint32_t lights = 0;  // the address of the Lights that lit shapes index
   std::unique_ptr<SideStore> side = std::make_unique<SideStore>();
 };
+
+// Where a pass's shapes lie.
+inline PixelRect canvasOf(const Pass& pass, const Target& target) {
+  const PixelRect bounds = target.bounds();
+  const auto samples = static_cast<int32_t>(pass.samples);
+  return {bounds.left, bounds.top, bounds.right * samples, bounds.bottom * samples};
+}
 
 // Runs the passes in order, and keeps each target only until its last reader has run. run(pass, stores)
 // returns what holds the pass's target, and finds its inputs in `stores`, by target. Returns the last.

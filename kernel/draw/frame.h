@@ -16,10 +16,11 @@ enum class PixelFormat : uint32_t {
   Rgba8 = 1,      // bytes R, G, B, A; straight alpha
   Rgba16 = 2,     // the same in 16-bit words of the host's byte order
   RgbaFloat = 3,  // the same in float32, with 1 as full scale
+  RgbaHalf = 4,   // linear light in float16, premultiplied
 };
 
 constexpr size_t bytesPerPixel(PixelFormat format) {
-  return format == PixelFormat::Rgba8 ? 4 : format == PixelFormat::Rgba16 ? 8 : 16;
+  return format == PixelFormat::Rgba8 ? 4 : format == PixelFormat::RgbaFloat ? 16 : 8;
 }
 
 // Rows from the top, borrowed from whoever owns them.

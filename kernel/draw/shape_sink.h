@@ -28,7 +28,10 @@ struct Brush {
 
 class ShapeSink {
  public:
-  explicit ShapeSink(SideStore& store) : side_(store) {}
+  explicit ShapeSink(SideStore& store, uint32_t samples = 1) : side_(store), samples_(samples) {}
+
+  // How many of the canvas's pixels lie along one of the frame's.
+  uint32_t samples() const { return samples_; }
 
   // For the shapes that follow. The clip lies within the canvas, which starts at (0, 0).
   void clipTo(const PixelRect& clip, const PixelRect& canvas) {
@@ -91,6 +94,7 @@ class ShapeSink {
   }
 
   SideWriter side_;
+  uint32_t samples_;
   PixelRect clip_;
   PixelRect canvas_;
   std::vector<Shape> shapes_;

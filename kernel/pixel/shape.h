@@ -42,6 +42,7 @@ const uint kMaskInverted = 4u;
 
 const uint kClipped = 16u;  // a clip cuts it, so its bounds must be tested at each pixel
 const uint kPainted = 32u;  // `girth` holds the address of a paint, which takes the place of the colour
+const uint kLit = 64u;      // it is drawn in linear light, and in place of 0xRRGGBB has the index of a Light
 
 struct Shape {
   float x;
@@ -56,6 +57,14 @@ struct Shape {
   // Pixels that may take ink, as x | y << 16. The high corner is exclusive.
   uint boundsLow;
   uint boundsHigh;
+};
+
+// A lit shape's colour in linear light, with 255 as white, times its intensity.
+struct Light {
+  float red;
+  float green;
+  float blue;
+  float intensity;  // for the colours of its paint
 };
 
 // A float that holds an address has this bit set, which makes it a normal number that no GPU alters.
