@@ -9,9 +9,12 @@ set(names grpc++_reflection ${GRPC_LIBRARIES})
 list(REMOVE_DUPLICATES names)
 list(REMOVE_ITEM names atomic rt)
 list(TRANSFORM names REPLACE "(.+)" "-l:lib\\1.a" OUTPUT_VARIABLE archives)
+list(TRANSFORM names PREPEND -l OUTPUT_VARIABLE libraries)
 
-add_library(karat_grpc_archives INTERFACE)
 # pkg-config's order does not suit a linker that reads each archive once.
 list(JOIN archives "," archives)
-target_link_libraries(karat_grpc_archives INTERFACE "-Wl,--start-group,${archives},--end-group"
-                                                    protobuf::libprotobuf Threads::Threads ${CMAKE_DL_LIBS})
+list(JOIN libraries "," libraries)
+karat_linked_by_kind(grpc "-Wl,--start-group,${archives},--end-group" "-Wl,${libraries}")
+
+add_library(karat_grpc_archives INTERFACE)
+target_link_libraries(karat_grpc_archives INTERFACE archive::grpc archive::protobuf Threads::Threads ${CMAKE_DL_LIBS})

@@ -13,7 +13,7 @@ function(karat_messages name)
   endforeach()
   add_library(karat_${name} STATIC ${sources})
   target_include_directories(karat_${name} SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
-  target_link_libraries(karat_${name} PUBLIC protobuf::libprotobuf ${arg_PUBLIC})
+  target_link_libraries(karat_${name} PUBLIC archive::protobuf ${arg_PUBLIC})
   # Generated files define file-local names that clash in a unity build.
   set_target_properties(karat_${name} PROPERTIES UNITY_BUILD OFF)
 endfunction()

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
+#include <algorithm>
+
 namespace karat {
 namespace {
 
@@ -32,6 +34,26 @@ std::string printable(std::string_view text) {
     text.remove_prefix(length > 0 ? length : 1);
   }
   return safe;
+}
+
+std::string shellWord(std::string_view word) {
+  const auto isPlain = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+           std::string_view("_-./@+,:").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, isPlain)) return std::string(word);
+  // Within $'...' the shell turns printable()'s escapes back into the characters.
+  const bool needsEscapes = printable(word) != word;
+  std::string quoted;
+  for (const char c : word) {
+    if (c == '\'' && !needsEscapes) {
+      quoted += "'\\''";
+      continue;
+    }
+    if (needsEscapes && (c == '\'' || c == '\\')) quoted += '\\';
+    quoted += c;
+  }
+  return fmt::format("{}'{}'", needsEscapes ? "$" : "", printable(quoted));
 }
 
 }  // namespace karat

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kernel/base/error.h"
+#include "kernel/base/prefix.h"
 #include "kernel/image/screening.h"
 
 namespace karat {
@@ -33,10 +34,8 @@ class ModuleReader : public ImageReader {
 
 const ImageModule& imageModule() {
   static const ImageModule& loaded = []() -> const ImageModule& {
-    std::error_code ignored;
-    const std::filesystem::path prefix =
-        std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
-    void* library = dlopen((prefix / "lib/karat/karat_image_module.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
+    void* library =
+        dlopen((installPrefix() / "lib/karat/karat_image_module.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* entry = library ? dlsym(library, "karatImageModule") : nullptr;
     if (!entry)
       fail(ErrorCode::Fault, "EXR, TIFF, JPEG and WebP need a module that did not load: {}", dlerror());

@@ -1,13 +1,13 @@
 pkg_check_modules(HARFBUZZ REQUIRED harfbuzz>=4)
 pkg_check_modules(FRIBIDI REQUIRED fribidi)
 pkg_check_modules(UNIBREAK REQUIRED IMPORTED_TARGET libunibreak)
-find_library(FRIBIDI_ARCHIVE libfribidi.a REQUIRED)
+karat_archives(fribidi utf8proc)
 
 karat_library(text
   SOURCES coverage_strip.cpp fallback.cpp font.cpp font_file.cpp font_store.cpp harfbuzz.cpp itemise.cpp
           layout.cpp lettering.cpp shaping.cpp stamps.cpp tracing.cpp wrapping.cpp
   PUBLIC karat_outline
-  PRIVATE karat_asset ${FRIBIDI_ARCHIVE} PkgConfig::UNIBREAK ${UTF8PROC_LIBRARY} ${CMAKE_DL_LIBS})
+  PRIVATE karat_asset archive::fribidi PkgConfig::UNIBREAK archive::utf8proc ${CMAKE_DL_LIBS})
 # HarfBuzz is loaded on first use, so only its headers are needed here.
 target_include_directories(karat_text SYSTEM PUBLIC ${HARFBUZZ_INCLUDE_DIRS} PRIVATE ${FRIBIDI_INCLUDE_DIRS})
 # The number that libunibreak 1.1 gives at run time is that of its forerunner.

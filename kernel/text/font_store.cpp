@@ -12,6 +12,7 @@
 #include <list>
 
 #include "kernel/base/error.h"
+#include "kernel/base/prefix.h"
 
 namespace karat {
 namespace {
@@ -79,9 +80,7 @@ std::shared_ptr<const Font> mapFont(const std::filesystem::path& path, std::stri
 
 std::filesystem::path fontsBesideProgram() {
   std::error_code ignored;
-  const std::filesystem::path folder =
-      std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() /
-      "share/karat/fonts";
+  const std::filesystem::path folder = installPrefix() / "share/karat/fonts";
   return std::filesystem::is_directory(folder, ignored) ? folder : "";
 }
 

@@ -91,26 +91,6 @@ bool saysTheSame(const Finding& finding, const Result& result) {
          first.digest() == result.digest() && finding.lines == explain(result);
 }
 
-std::string shellWord(std::string_view word) {
-  const auto isPlain = [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-           std::string_view("_-./@+,:").find(c) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, isPlain)) return std::string(word);
-  // Within $'...' the shell turns printable()'s escapes back into the characters.
-  const bool needsEscapes = printable(word) != word;
-  std::string quoted;
-  for (const char c : word) {
-    if (c == '\'' && !needsEscapes) {
-      quoted += "'\\''";
-      continue;
-    }
-    if (needsEscapes && (c == '\'' || c == '\\')) quoted += '\\';
-    quoted += c;
-  }
-  return fmt::format("{}'{}'", needsEscapes ? "$" : "", printable(quoted));
-}
-
 // The names that `approve` will take, as far as the result tells: every lane and platform drew the same.
 struct Approvable {
   std::set<std::string_view> plain;
