@@ -5,7 +5,7 @@
 
 #include "kernel/scene/item.h"
 #include "kernel/scene/lower.h"
-#include "kernel/scene/offscreen.h"
+#include "kernel/scene/planner.h"
 #include "kernel/scene/vector/regions.h"
 #include "kernel/scene/viewport.h"
 
@@ -13,14 +13,6 @@ namespace karat {
 namespace {
 
 static_assert(v1::Group::NORMAL == kNormal && v1::Group::HUE == kHue && v1::Group::ADD == kAdd);
-
-using Items = google::protobuf::RepeatedPtrField<v1::Item>;
-
-// Runs checks of the fields of the message at `path`.
-template <typename Read>
-auto at(const PathLink& path, Read read) {
-  return under([&] { return path.text(); }, read);
-}
 
 // Rectangles stay upright under it, though perhaps on their side.
 bool keepsUpright(const Affine& transform) {
@@ -32,11 +24,6 @@ bool hasSoftEdges(const Batch& batch) {
   return std::ranges::any_of(batch.aa(), [](double aa) { return aa > 1; });
 }
 
-bool isolates(const v1::Group& group) {
-  return group.isolate() || (group.has_opacity() && group.opacity() < 1) ||
-         group.blend() != v1::Group::NORMAL || group.has_clip_path() || group.has_mask();
-}
-
 // Whether a blend mode, its own or one inside it, reads what lies under it.
 bool readsBackdrop(const v1::Item& item) {
   const v1::Group& group = item.group();
@@ -44,11 +31,6 @@ bool readsBackdrop(const v1::Item& item) {
   return !isolates(group) && !group.has_blur() && !group.has_shadow() &&
          std::ranges::any_of(group.items(), readsBackdrop);
 }
-
-struct MaskStyle {
-  uint mode = 0;
-  double gain = 1;
-};
 
 MaskStyle readMaskStyle(const v1::Mask& mask) {
   constexpr double kMostGain = 1e6;
@@ -58,316 +40,276 @@ MaskStyle readMaskStyle(const v1::Mask& mask) {
           mask.has_gain() ? checkedSize("gain", mask.gain(), kMostGain) : 1};
 }
 
-// Turned clips that are still to be applied. A layer for one would hide the backdrop from blend modes, so it
-// is handed down to each item instead. Its edge is hard, so that comes to the same.
-using TurnedClips = std::vector<Step>;
+}  // namespace
 
-class Planner {
- public:
-  Planner(const Palette& palette, std::unique_ptr<Expander> expander) : palette_(palette) {
-    plan_.expander = std::move(expander);
-  }
+Plan Planner::run(const v1::Scene& scene, const v1::View& view) && {
+  const Viewport viewport = viewportOf(scene, view);
+  plan_.background = scene.background().empty() ? 0 : palette_.colour("background", scene.background());
+  const Canvas& frame = plan_.canvases.emplace_back(Canvas{viewport.target.bounds()});
+  const Place& whole = keep({Affine::scaling(viewport.scale, viewport.scale), frame.bounds});
 
-  Plan run(const v1::Scene& scene, const v1::View& view) && {
-    const Viewport viewport = viewportOf(scene, view);
-    plan_.background = scene.background().empty() ? 0 : palette_.colour("background", scene.background());
-    const Canvas& frame = plan_.canvases.emplace_back(Canvas{viewport.target.bounds()});
-    const Place& whole = keep({Affine::scaling(viewport.scale, viewport.scale), frame.bounds});
+  std::vector<int> order(scene.layers().size());
+  std::iota(order.begin(), order.end(), 0);
+  for (const int layer : order)
+    at({nullptr, layer}, [&] { checkedCoordinate("z", scene.layers(layer).z()); });
+  std::ranges::stable_sort(order, {}, [&](int layer) { return scene.layers(layer).z(); });
 
-    std::vector<int> order(scene.layers().size());
-    std::iota(order.begin(), order.end(), 0);
-    for (const int layer : order)
-      at({nullptr, layer}, [&] { checkedCoordinate("z", scene.layers(layer).z()); });
-    std::ranges::stable_sort(order, {}, [&](int layer) { return scene.layers(layer).z(); });
-
-    for (const int index : order) {
-      const v1::Layer& layer = scene.layers(index);
-      const PathLink& path = keep({nullptr, index});
-      const Place& place = layer.has_clip() ? clipped(whole, layer.clip(), path) : whole;
-      for (int item = 0; item < layer.items_size(); ++item) {
-        const auto first = static_cast<uint32_t>(frame.steps.size());
-        addItem(layer.items(item), place, {&path, item});
-        auto end = static_cast<uint32_t>(frame.steps.size());
-        if (end > first && frame.steps.back().kind == Step::Kind::Break) --end;
-        plan_.commands.push_back({static_cast<uint32_t>(index), static_cast<uint32_t>(item), {first, end}});
-      }
-    }
-    plan_.instances += plan_.expander->estimatedInstances();
-    return std::move(plan_);
-  }
-
- private:
-  const Place& keep(const Place& place) { return plan_.places.emplace_back(place); }
-  const PathLink& keep(const PathLink& link) { return plan_.links.emplace_back(link); }
-  void add(const Step& step) { plan_.canvases[step.place->canvas].steps.push_back(step); }
-  void addMarker(const Place& place, uint style, double alpha = 1) {
-    add({.kind = Step::Kind::Marker,
-         .number = style,
-         .alpha = paintValue(alpha),
-         .place = &place,
-         .shapes = {0, 1}});
-  }
-
-  const Place& clipped(const Place& outer, const v1::Rect& clip, const PathLink& path) {
-    const Box box = transformedBox(outer.canvasFromItem, at(path, [&] { return checkedBox("clip", clip); }));
-    return keep({outer.canvasFromItem, pixelsCentredIn(box, outer.clip), outer.canvas});
-  }
-
-  // Runs `draw` on a layer of its own, if `isolated`.
-  template <typename Draw>
-  void onLayer(bool isolated, const Place& place, uint mode, double opacity, Draw draw) {
-    if (isolated) addMarker(place, kPushLayer);
-    draw();
-    if (isolated) addMarker(place, kBlendLayer | mode << 8, opacity);
-  }
-
-  // Masks the current layer by what `draw` draws.
-  template <typename Draw>
-  void maskBy(const Place& place, Draw draw, MaskStyle style = {}) {
-    addMarker(place, kPushLayer);
-    draw();
-    addMarker(place, kMaskLayer | style.mode << 8, style.gain);
-  }
-
-  void addItems(const Items& items, const Place& place, const PathLink& holder,
-                const TurnedClips& clips = {}) {
-    if (++depth_ > kMostGroupDepth) {
-      fail(ErrorCode::OverLimit, "{}: groups, masks and patterns nest more than {} deep", holder.text(),
-           kMostGroupDepth);
-    }
-    const PathLink& path = keep(holder);
-    for (int i = 0; i < items.size(); ++i) addItem(items[i], place, {&path, i}, clips);
-    --depth_;
-  }
-
-  void addItem(const v1::Item& item, const Place& outer, const PathLink& given, TurnedClips clips = {}) {
-    const PathLink* original = plan_.expander->pathOf(item);
-    const PathLink& path = original ? *original : given;
-    if (item.kind_case() == v1::Item::KIND_NOT_SET) {
-      fail(ErrorCode::BadInput, "{}: is empty; give it lines, quads, a path, text or another kind",
-           path.text());
-    }
-    if (item.has_animation()) {
-      const Part* posed = at(path, [&] { return &plan_.expander->pose(item, &keep(path)); });
-      return addPart(*posed, outer, keep(path), std::move(clips));
-    }
-    const Place& place = item.has_clip() ? clipped(outer, item.clip(), path) : outer;
-    if (item.has_clip() && !keepsUpright(place.canvasFromItem))
-      clips.push_back({.kind = Step::Kind::ClipRect, .place = &place, .item = &item, .path = path});
-    const PathLink kindPath{path.parent, path.index, nullptr, item.kind_case()};
-    const size_t compositesBefore = plan_.composites.size();
-    if (!clips.empty() && readsBackdrop(item)) {
-      addGroup(item, place, kindPath, clips);
-    } else {
-      onLayer(!clips.empty(), place, kNormal, 1, [&] {
-        addKind(item, place, kindPath);
-        maskByClips(clips, place);
-      });
-    }
-    if (plan_.composites.size() > compositesBefore)
-      add({.kind = Step::Kind::Break, .place = &place, .path = path, .shapes = {0, 1}});
-  }
-
-  void addPart(const Part& part, const Place& place, const PathLink& whole, TurnedClips clips = {}) {
-    addItem(*part.item, place, {&keep({.parent = &whole, .field = part.field, .part = &part})},
-            std::move(clips));
-  }
-
-  void maskByClips(const TurnedClips& clips, const Place& place) {
-    for (const Step& clip : clips) maskBy(place, [&] { add(clip); });
-  }
-
-  void addKind(const v1::Item& item, const Place& place, const PathLink& path) {
-    if (const auto parts = at(path, [&] { return plan_.expander->expand(item, place); })) {
-      const PathLink& whole = keep(path);
-      for (const Part* part : *parts) addPart(*part, place, whole);
-      return;
-    }
-    Step step{.kind = Step::Kind::Vector, .place = &place, .item = &item, .path = path};
-    switch (item.kind_case()) {
-      case v1::Item::kLines:
-        return addBatch(item.lines(), "points", step);
-      case v1::Item::kQuads:
-        return addBatch(item.quads(), "centers", step);
-      case v1::Item::kGlowStroke:
-        step.number = plan_.glowStrokes++;
-        if (plan_.glowStrokes > kMostGlowStrokes) {
-          fail(ErrorCode::OverLimit, "{}: takes the scene over the limit of {} glow strokes", path.text(),
-               kMostGlowStrokes);
-        }
-        return addCounted(item.glow_stroke(), "points", step, !item.glow_stroke().has_path());
-      case v1::Item::kGroup:
-        return addGroup(item, place, path, {});
-      case v1::Item::kPath:
-        return addPainted(step, item.path().fill(), item.path().stroke().paint(),
-                          v1::Paint::default_instance());
-      case v1::Item::kText:
-        return withEffects(
-            place, path, nullptr,
-            item.text().has_glow() && plan_.expander->effects() ? &item.text().glow() : nullptr, "glow",
-            [&](const Place& inner) {
-              step.place = &inner;
-              addPainted(step, item.text().fill(), item.text().stroke().paint(), item.text().halo().paint());
-            });
-      default:
-        return add(step);
+  for (const int index : order) {
+    const v1::Layer& layer = scene.layers(index);
+    const PathLink& path = keep({nullptr, index});
+    const Place& place = layer.has_clip() ? clipped(whole, layer.clip(), path) : whole;
+    for (int item = 0; item < layer.items_size(); ++item) {
+      const auto first = static_cast<uint32_t>(frame.steps.size());
+      addItem(layer.items(item), place, {&path, item});
+      auto end = static_cast<uint32_t>(frame.steps.size());
+      if (end > first && frame.steps.back().kind == Step::Kind::Break) --end;
+      plan_.commands.push_back({static_cast<uint32_t>(index), static_cast<uint32_t>(item), {first, end}});
     }
   }
+  plan_.instances += plan_.expander->estimatedInstances();
+  return std::move(plan_);
+}
 
-  template <typename Batch>
-  void addBatch(const Batch& batch, const char* column, Step step) {
-    const Place& outer = *step.place;
-    if (outer.canvasFromItem.keepsShapes() || !hasSoftEdges(batch) || !isVisible(outer))
-      return addCounted(batch, column, step, true);
-    // Outlines would lose a soft edge, which takes well to being drawn evenly and then stretched.
-    const double scale = outer.canvasFromItem.largestScale();
-    const Offscreen offscreen = at(step.path, [&] { return resampledOffscreen(outer, {scale, scale}, {}); });
-    step.place = &openCanvas(offscreen, TargetFormat::Float, step.path);
-    addCounted(batch, column, step, true);
-    addComposite(outer, {step.place->canvas, offscreen.outerFromCanvas}, step.path);
+void Planner::addMarker(const Place& place, uint style, double alpha) {
+  add({.kind = Step::Kind::Marker,
+       .number = style,
+       .alpha = paintValue(alpha),
+       .place = &place,
+       .shapes = {0, 1}});
+}
+
+const Place& Planner::clipped(const Place& outer, const v1::Rect& clip, const PathLink& path) {
+  const Box box = transformedBox(outer.canvasFromItem, at(path, [&] { return checkedBox("clip", clip); }));
+  return keep({outer.canvasFromItem, pixelsCentredIn(box, outer.clip), outer.canvas});
+}
+
+void Planner::addItems(const Items& items, const Place& place, const PathLink& holder,
+                       const TurnedClips& clips) {
+  if (++depth_ > kMostGroupDepth) {
+    fail(ErrorCode::OverLimit, "{}: groups, masks and patterns nest more than {} deep", holder.text(),
+         kMostGroupDepth);
   }
+  const PathLink& path = keep(holder);
+  for (int i = 0; i < items.size(); ++i) addItem(items[i], place, {&path, i}, clips);
+  --depth_;
+}
 
-  template <typename Kind>
-  void addCounted(const Kind& kind, const char* column, Step step, bool suitsBatch) {
-    const uint32_t count = at(step.path, [&] { return countShapes(kind); });
-    plan_.instances += count;
-    if (plan_.instances > kMostInstances) {
-      fail(ErrorCode::OverLimit, "{}.{}: takes the scene over the limit of {} instances", step.path.text(),
-           column, kMostInstances);
-    }
-    const Affine& transform = step.place->canvasFromItem;
-    if (suitsBatch && transform.keepsShapes() && transform.determinant() != 0) {
-      step.kind = Step::Kind::Batch;
-      step.shapes = {0, count};
-    }
-    add(step);
+void Planner::addItem(const v1::Item& item, const Place& outer, const PathLink& given, TurnedClips clips) {
+  const PathLink* original = plan_.expander->pathOf(item);
+  const PathLink& path = original ? *original : given;
+  if (item.kind_case() == v1::Item::KIND_NOT_SET) {
+    fail(ErrorCode::BadInput, "{}: is empty; give it lines, quads, a path, text or another kind",
+         path.text());
   }
-
-  void addGroup(const v1::Item& item, const Place& outer, const PathLink& path, const TurnedClips& clips) {
-    const v1::Group& group = item.group();
-    if (!v1::Group::Blend_IsValid(group.blend()))
-      fail(ErrorCode::BadInput, "{}.blend: is not a blend mode", path.text());
-    const Affine transform =
-        at(path, [&] { return transformWithin(outer.canvasFromItem, group.transform()); });
-    const double opacity =
-        at(path, [&] { return group.has_opacity() ? checkedShare("opacity", group.opacity()) : 1; });
-    PixelRect clip = opacity > 0 ? outer.clip : PixelRect{};
-    // So that nothing is traced or blurred only to be cut away.
-    if (group.has_clip_path())
-      clip = at({&path, -1, "clipPath"}, [&] { return pixelsNear(group.clip_path(), transform, clip); });
-    const Place& place = keep({transform, clip, outer.canvas});
-    const bool isolated = isolates(group);
-
-    onLayer(isolated, place, group.blend(), opacity, [&] {
-      withEffects(place, path, group.has_blur() ? &group.blur() : nullptr,
-                  group.has_shadow() ? &group.shadow() : nullptr, "shadow", [&](const Place& inner) {
-                    addItems(group.items(), inner, path, isolated ? TurnedClips{} : clips);
-                  });
-      if (isolated) maskByClips(clips, place);
-      if (group.has_clip_path()) {
-        maskBy(place, [&] {
-          add({.kind = Step::Kind::ClipPath,
-               .place = &place,
-               .item = &item,
-               .path = {&keep(path), -1, "clipPath"}});
-        });
-      }
-      if (group.has_mask()) {
-        const PathLink maskPath{&keep(path), -1, "mask"};
-        maskBy(
-            place, [&] { addItems(group.mask().items(), place, maskPath); },
-            at(maskPath, [&] { return readMaskStyle(group.mask()); }));
-      }
+  if (item.has_animation()) {
+    const Part* posed = at(path, [&] { return &plan_.expander->pose(item, &keep(path)); });
+    return addPart(*posed, outer, keep(path), std::move(clips));
+  }
+  const Place& place = item.has_clip() ? clipped(outer, item.clip(), path) : outer;
+  if (item.has_clip() && !keepsUpright(place.canvasFromItem))
+    clips.push_back({.kind = Step::Kind::ClipRect, .place = &place, .item = &item, .path = path});
+  const PathLink kindPath{path.parent, path.index, nullptr, item.kind_case()};
+  const size_t compositesBefore = plan_.composites.size();
+  if (!clips.empty() && readsBackdrop(item)) {
+    addGroup(item, place, kindPath, clips);
+  } else {
+    onLayer(!clips.empty(), place, kNormal, 1, [&] {
+      addKind(item, place, kindPath);
+      maskByClips(clips, place);
     });
   }
+  if (plan_.composites.size() > compositesBefore)
+    add({.kind = Step::Kind::Break, .place = &place, .path = path, .shapes = {0, 1}});
+}
 
-  // Runs `draw` offscreen if there is a blur or a shadow, and composites what it drew.
-  template <typename Draw>
-  void withEffects(const Place& outer, const PathLink& path, const v1::Blur* blur, const v1::Shadow* shadow,
-                   const char* shadowField, Draw draw) {
-    if (!blur && !shadow) return draw(outer);
-    const Effects effects = at(path, [&] { return readEffects(blur, shadow, shadowField, palette_); });
-    if (!isVisible(outer)) return draw(keep({outer.canvasFromItem, {}, outer.canvas}));
+void Planner::addPart(const Part& part, const Place& place, const PathLink& whole, TurnedClips clips) {
+  addItem(*part.item, place, {&keep({.parent = &whole, .field = part.field, .part = &part})},
+          std::move(clips));
+}
 
-    const Offscreen offscreen = at(path, [&] { return offscreenFor(outer, effects); });
-    const Place& inner = openCanvas(
-        offscreen, blur && blur->linear_light() ? TargetFormat::LinearFloat : TargetFormat::Float, path);
-    draw(inner);
-    if (shadow) {
-      const Affine shift = Affine::translation(outer.canvasFromItem.vector(effects.shadowOffset));
-      addComposite(outer,
-                   {inner.canvas, shift * offscreen.outerFromCanvas, offscreen.onCanvas(effects.shadowSigma),
-                    effects.shadowColour},
-                   path);
-    }
-    addComposite(outer, {inner.canvas, offscreen.outerFromCanvas, offscreen.onCanvas(effects.sigma)}, path);
+void Planner::maskByClips(const TurnedClips& clips, const Place& place) {
+  for (const Step& clip : clips) maskBy(place, [&] { add(clip); });
+}
+
+void Planner::addKind(const v1::Item& item, const Place& place, const PathLink& path) {
+  if (const auto parts = at(path, [&] { return plan_.expander->expand(item, place); })) {
+    const PathLink& whole = keep(path);
+    for (const Part* part : *parts) addPart(*part, place, whole);
+    return;
   }
-
-  // Adds a step that has paints, after the tiles of those that are patterns.
-  void addPainted(Step step, const v1::Paint& fill, const v1::Paint& stroke, const v1::Paint& halo) {
-    if (fill.has_pattern() || stroke.has_pattern() || halo.has_pattern()) {
-      PatternTargets& targets = plan_.patterns.emplace_back();
-      step.patterns = &targets;
-      Place filled = *step.place;
-      if (fill.has_pattern() && step.item->has_path()) {
-        filled.clip =
-            at(step.path, [&] { return pixelsNear(step.item->path(), filled.canvasFromItem, filled.clip); });
+  Step step{.kind = Step::Kind::Vector, .place = &place, .item = &item, .path = path};
+  switch (item.kind_case()) {
+    case v1::Item::kLines:
+      return addBatch(item.lines(), "points", step);
+    case v1::Item::kQuads:
+      return addBatch(item.quads(), "centers", step);
+    case v1::Item::kGlowStroke:
+      step.number = plan_.glowStrokes++;
+      if (plan_.glowStrokes > kMostGlowStrokes) {
+        fail(ErrorCode::OverLimit, "{}: takes the scene over the limit of {} glow strokes", path.text(),
+             kMostGlowStrokes);
       }
-      addPattern(fill, filled, {&keep(step.path), -1, "fill"}, targets);
-      addPattern(stroke, *step.place, {&keep(step.path), -1, "stroke.paint"}, targets);
-      addPattern(halo, *step.place, {&keep(step.path), -1, "halo.paint"}, targets);
+      return addCounted(item.glow_stroke(), "points", step, !item.glow_stroke().has_path());
+    case v1::Item::kGroup:
+      return addGroup(item, place, path, {});
+    case v1::Item::kPath:
+      return addPainted(step, item.path().fill(), item.path().stroke().paint(),
+                        v1::Paint::default_instance());
+    case v1::Item::kText:
+      return withEffects(place, path, nullptr,
+                         item.text().has_glow() && plan_.expander->effects() ? &item.text().glow() : nullptr,
+                         "glow", [&](const Place& inner) {
+                           step.place = &inner;
+                           addPainted(step, item.text().fill(), item.text().stroke().paint(),
+                                      item.text().halo().paint());
+                         });
+    default:
+      return add(step);
+  }
+}
+
+template <typename Batch>
+void Planner::addBatch(const Batch& batch, const char* column, Step step) {
+  const Place& outer = *step.place;
+  if (outer.canvasFromItem.keepsShapes() || !hasSoftEdges(batch) || !isVisible(outer))
+    return addCounted(batch, column, step, true);
+  // Outlines would lose a soft edge, which takes well to being drawn evenly and then stretched.
+  const double scale = outer.canvasFromItem.largestScale();
+  const Offscreen offscreen = at(step.path, [&] { return resampledOffscreen(outer, {scale, scale}, {}); });
+  step.place = &openCanvas(offscreen, TargetFormat::Float, step.path);
+  addCounted(batch, column, step, true);
+  addComposite(outer, {step.place->canvas, offscreen.outerFromCanvas}, step.path);
+}
+
+template <typename Kind>
+void Planner::addCounted(const Kind& kind, const char* column, Step step, bool suitsBatch) {
+  const uint32_t count = at(step.path, [&] { return countShapes(kind); });
+  plan_.instances += count;
+  if (plan_.instances > kMostInstances) {
+    fail(ErrorCode::OverLimit, "{}.{}: takes the scene over the limit of {} instances", step.path.text(),
+         column, kMostInstances);
+  }
+  const Affine& transform = step.place->canvasFromItem;
+  if (suitsBatch && transform.keepsShapes() && transform.determinant() != 0) {
+    step.kind = Step::Kind::Batch;
+    step.shapes = {0, count};
+  }
+  add(step);
+}
+
+void Planner::addGroup(const v1::Item& item, const Place& outer, const PathLink& path,
+                       const TurnedClips& clips) {
+  const v1::Group& group = item.group();
+  if (!v1::Group::Blend_IsValid(group.blend()))
+    fail(ErrorCode::BadInput, "{}.blend: is not a blend mode", path.text());
+  const Affine transform = at(path, [&] { return transformWithin(outer.canvasFromItem, group.transform()); });
+  const double opacity =
+      at(path, [&] { return group.has_opacity() ? checkedShare("opacity", group.opacity()) : 1; });
+  PixelRect clip = opacity > 0 ? outer.clip : PixelRect{};
+  // So that nothing is traced or blurred only to be cut away.
+  if (group.has_clip_path())
+    clip = at({&path, -1, "clipPath"}, [&] { return pixelsNear(group.clip_path(), transform, clip); });
+  const Place& place = keep({transform, clip, outer.canvas});
+  const bool isolated = isolates(group);
+
+  onLayer(isolated, place, group.blend(), opacity, [&] {
+    withEffects(place, path, group.has_blur() ? &group.blur() : nullptr,
+                group.has_shadow() ? &group.shadow() : nullptr, "shadow", [&](const Place& inner) {
+                  addItems(group.items(), inner, path, isolated ? TurnedClips{} : clips);
+                });
+    if (isolated) maskByClips(clips, place);
+    if (group.has_clip_path()) {
+      maskBy(place, [&] {
+        add({.kind = Step::Kind::ClipPath,
+             .place = &place,
+             .item = &item,
+             .path = {&keep(path), -1, "clipPath"}});
+      });
     }
-    add(step);
+    if (group.has_mask()) {
+      const PathLink maskPath{&keep(path), -1, "mask"};
+      maskBy(
+          place, [&] { addItems(group.mask().items(), place, maskPath); },
+          at(maskPath, [&] { return readMaskStyle(group.mask()); }));
+    }
+  });
+}
+
+void Planner::withEffects(const Place& outer, const PathLink& path, const v1::Blur* blur,
+                          const v1::Shadow* shadow, const char* shadowField, const DrawAt& draw) {
+  if (!blur && !shadow) return draw(outer);
+  const Effects effects = at(path, [&] { return readEffects(blur, shadow, shadowField, palette_); });
+  if (!isVisible(outer)) return draw(keep({outer.canvasFromItem, {}, outer.canvas}));
+
+  const Offscreen offscreen = at(path, [&] { return offscreenFor(outer, effects); });
+  const Place& inner = openCanvas(
+      offscreen, blur && blur->linear_light() ? TargetFormat::LinearFloat : TargetFormat::Float, path);
+  draw(inner);
+  if (shadow) {
+    const Affine shift = Affine::translation(outer.canvasFromItem.vector(effects.shadowOffset));
+    addComposite(outer,
+                 {inner.canvas, shift * offscreen.outerFromCanvas, offscreen.onCanvas(effects.shadowSigma),
+                  effects.shadowColour},
+                 path);
   }
+  addComposite(outer, {inner.canvas, offscreen.outerFromCanvas, offscreen.onCanvas(effects.sigma)}, path);
+}
 
-  void addPattern(const v1::Paint& paint, const Place& outer, const PathLink& paintPath,
-                  PatternTargets& targets) {
-    if (!paint.has_pattern()) return;
-    const PathLink path{&keep(paintPath), -1, "pattern"};
-    const Place space{at(paintPath, [&] { return transformWithin(outer.canvasFromItem, paint.transform()); }),
-                      outer.clip};
-    // Repeats within repeats would multiply without end.
-    const std::optional<PatternCanvas> tile =
-        at(path, [&] { return patternCanvas(space, paint.pattern(), repeats_ > 4); });
-    if (!tile) return addItems(paint.pattern().items(), keep({outer.canvasFromItem, {}, outer.canvas}), path);
-
-    const auto canvas = static_cast<uint32_t>(plan_.canvases.size());
-    plan_.canvases.push_back(
-        {.bounds = tile->bounds, .format = TargetFormat::Float, .path = path, .shrinking = tile->shrinking});
-    const size_t outerRepeats = std::exchange(repeats_, repeats_ * tile->repeats.size());
-    for (const Place& repeat : tile->repeats)
-      addItems(paint.pattern().items(), keep({repeat.canvasFromItem, repeat.clip, canvas}), path);
-    repeats_ = outerRepeats;
-
-    std::vector<uint32_t>& patterns = plan_.canvases[outer.canvas].patterns;
-    targets.tiles[&paint] = {
-        static_cast<uint32_t>(patterns.size()), static_cast<uint32_t>(tile->bounds.right / tile->shrinking),
-        static_cast<uint32_t>(tile->bounds.bottom / tile->shrinking), tile->outerFromTexture};
-    patterns.push_back(canvas);
+void Planner::addPainted(Step step, const v1::Paint& fill, const v1::Paint& stroke, const v1::Paint& halo) {
+  if (fill.has_pattern() || stroke.has_pattern() || halo.has_pattern()) {
+    PatternTargets& targets = plan_.patterns.emplace_back();
+    step.patterns = &targets;
+    Place filled = *step.place;
+    if (fill.has_pattern() && step.item->has_path()) {
+      filled.clip =
+          at(step.path, [&] { return pixelsNear(step.item->path(), filled.canvasFromItem, filled.clip); });
+    }
+    addPattern(fill, filled, {&keep(step.path), -1, "fill"}, targets);
+    addPattern(stroke, *step.place, {&keep(step.path), -1, "stroke.paint"}, targets);
+    addPattern(halo, *step.place, {&keep(step.path), -1, "halo.paint"}, targets);
   }
+  add(step);
+}
 
-  const Place& openCanvas(const Offscreen& offscreen, TargetFormat format, const PathLink& path) {
-    plan_.canvases.push_back({.bounds = offscreen.bounds, .format = format, .path = path});
-    return keep(
-        {offscreen.canvasFromItem, offscreen.bounds, static_cast<uint32_t>(plan_.canvases.size() - 1)});
-  }
+void Planner::addPattern(const v1::Paint& paint, const Place& outer, const PathLink& paintPath,
+                         PatternTargets& targets) {
+  if (!paint.has_pattern()) return;
+  const PathLink path{&keep(paintPath), -1, "pattern"};
+  const Place space{at(paintPath, [&] { return transformWithin(outer.canvasFromItem, paint.transform()); }),
+                    outer.clip};
+  // Repeats within repeats would multiply without end.
+  const std::optional<PatternCanvas> tile =
+      at(path, [&] { return patternCanvas(space, paint.pattern(), repeats_ > 4); });
+  if (!tile) return addItems(paint.pattern().items(), keep({outer.canvasFromItem, {}, outer.canvas}), path);
 
-  void addComposite(const Place& place, const Composite& composite, const PathLink& path) {
-    add({.kind = Step::Kind::Composite,
-         .number = static_cast<uint32_t>(plan_.composites.size()),
-         .place = &place,
-         .path = path,
-         .shapes = {0, 1}});
-    plan_.composites.push_back(composite);
-  }
+  const auto canvas = static_cast<uint32_t>(plan_.canvases.size());
+  plan_.canvases.push_back(
+      {.bounds = tile->bounds, .format = TargetFormat::Float, .path = path, .shrinking = tile->shrinking});
+  const size_t outerRepeats = std::exchange(repeats_, repeats_ * tile->repeats.size());
+  for (const Place& repeat : tile->repeats)
+    addItems(paint.pattern().items(), keep({repeat.canvasFromItem, repeat.clip, canvas}), path);
+  repeats_ = outerRepeats;
 
-  const Palette& palette_;
-  Plan plan_;
-  uint32_t depth_ = 0;
-  size_t repeats_ = 1;  // how many times the patterns around it draw the current item
-};
+  std::vector<uint32_t>& patterns = plan_.canvases[outer.canvas].patterns;
+  targets.tiles[&paint] = {
+      static_cast<uint32_t>(patterns.size()), static_cast<uint32_t>(tile->bounds.right / tile->shrinking),
+      static_cast<uint32_t>(tile->bounds.bottom / tile->shrinking), tile->outerFromTexture};
+  patterns.push_back(canvas);
+}
 
-}  // namespace
+const Place& Planner::openCanvas(const Offscreen& offscreen, TargetFormat format, const PathLink& path) {
+  plan_.canvases.push_back({.bounds = offscreen.bounds, .format = format, .path = path});
+  return keep({offscreen.canvasFromItem, offscreen.bounds, static_cast<uint32_t>(plan_.canvases.size() - 1)});
+}
+
+void Planner::addComposite(const Place& place, const Composite& composite, const PathLink& path) {
+  add({.kind = Step::Kind::Composite,
+       .number = static_cast<uint32_t>(plan_.composites.size()),
+       .place = &place,
+       .path = path,
+       .shapes = {0, 1}});
+  plan_.composites.push_back(composite);
+}
 
 const PathLink* PathLink::partLink() const {
   const PathLink* outermost = nullptr;

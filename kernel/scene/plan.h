@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "karat/v1/scene.pb.h"
+#include "kernel/scene/camera/lens.h"
 #include "kernel/scene/expansion.h"
 #include "kernel/scene/fields.h"
 #include "kernel/scene/vector/paint_records.h"
@@ -17,12 +18,23 @@ namespace karat {
 
 // Where an item is drawn.
 struct Place {
-  Affine canvasFromItem;
+  Affine canvasFromItem;  // with a stance, from the scene's pixels, onto which that projects the item
   PixelRect clip;
   uint32_t canvas = 0;
+  const Stance* stance = nullptr;  // under a camera
 
-  // How many of the item's units one of its sizes spans, near a point.
-  double unitsPerSize(Point /*near*/) const { return 1; }
+  bool inPerspective() const { return stance && stance->lens->perspective; }
+  // How many of the canvas's pixels one of the item's units spans, near a point of it.
+  double pixelsPerUnit(Vec3 near) const {
+    return canvasFromItem.largestScale() * (stance ? stance->pixelsPerUnit(stance->depthNear(near)) : 1);
+  }
+  double pixelsPerUnit(Point near) const { return pixelsPerUnit(stance ? stance->onGround(near) : Vec3{}); }
+  // How many of the item's units one of its sizes spans.
+  double unitsPerSize(Vec3 near) const {
+    if (!stance || !stance->pixelSizes) return 1;
+    return 1 / std::clamp(stance->pixelsPerUnit(stance->depthNear(near)), 1e-30, 1e30);
+  }
+  double unitsPerSize(Point near) const { return unitsPerSize(stance ? stance->onGround(near) : Vec3{}); }
 };
 
 // A link in the path of a field, which is spelt out only for an error.

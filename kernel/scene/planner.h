@@ -1,0 +1,91 @@
+// What walks a scene's tree and builds its Plan. Only the files that define its methods include this.
+#pragma once
+
+#include <functional>
+
+#include "kernel/scene/offscreen.h"
+#include "kernel/scene/plan.h"
+
+namespace karat {
+
+inline bool isolates(const v1::Group& group) {
+  return group.isolate() || (group.has_opacity() && group.opacity() < 1) ||
+         group.blend() != v1::Group::NORMAL || group.has_clip_path() || group.has_mask();
+}
+
+struct MaskStyle {
+  uint mode = 0;
+  double gain = 1;
+};
+
+class Planner {
+ public:
+  Planner(const Palette& palette, std::unique_ptr<Expander> expander) : palette_(palette) {
+    plan_.expander = std::move(expander);
+  }
+
+  Plan run(const v1::Scene& scene, const v1::View& view) &&;
+
+ private:
+  using Items = google::protobuf::RepeatedPtrField<v1::Item>;
+  using DrawAt = std::function<void(const Place&)>;
+  // Turned clips that are still to be applied. A layer for one would hide the backdrop from blend modes, so
+  // it is handed down to each item instead. Its edge is hard, so that comes to the same.
+  using TurnedClips = std::vector<Step>;
+
+  // Runs checks of the fields of the message at `path`.
+  template <typename Read>
+  static auto at(const PathLink& path, Read read) {
+    return under([&] { return path.text(); }, read);
+  }
+
+  const Place& keep(const Place& place) { return plan_.places.emplace_back(place); }
+  const PathLink& keep(const PathLink& link) { return plan_.links.emplace_back(link); }
+  void add(const Step& step) { plan_.canvases[step.place->canvas].steps.push_back(step); }
+  void addMarker(const Place& place, uint style, double alpha = 1);
+  const Place& clipped(const Place& outer, const v1::Rect& clip, const PathLink& path);
+
+  // Runs `draw` on a layer of its own, if `isolated`.
+  template <typename Draw>
+  void onLayer(bool isolated, const Place& place, uint mode, double opacity, Draw draw) {
+    if (isolated) addMarker(place, kPushLayer);
+    draw();
+    if (isolated) addMarker(place, kBlendLayer | mode << 8, opacity);
+  }
+
+  // Masks the current layer by what `draw` draws.
+  template <typename Draw>
+  void maskBy(const Place& place, Draw draw, MaskStyle style = {}) {
+    addMarker(place, kPushLayer);
+    draw();
+    addMarker(place, kMaskLayer | style.mode << 8, style.gain);
+  }
+
+  void addItems(const Items& items, const Place& place, const PathLink& holder,
+                const TurnedClips& clips = {});
+  void addItem(const v1::Item& item, const Place& outer, const PathLink& given, TurnedClips clips = {});
+  void addPart(const Part& part, const Place& place, const PathLink& whole, TurnedClips clips = {});
+  void maskByClips(const TurnedClips& clips, const Place& place);
+  void addKind(const v1::Item& item, const Place& place, const PathLink& path);
+  template <typename Batch>
+  void addBatch(const Batch& batch, const char* column, Step step);
+  template <typename Kind>
+  void addCounted(const Kind& kind, const char* column, Step step, bool suitsBatch);
+  void addGroup(const v1::Item& item, const Place& outer, const PathLink& path, const TurnedClips& clips);
+  // Runs `draw` offscreen if there is a blur or a shadow, and composites what it drew.
+  void withEffects(const Place& outer, const PathLink& path, const v1::Blur* blur, const v1::Shadow* shadow,
+                   const char* shadowField, const DrawAt& draw);
+  // Adds a step that has paints, after the tiles of those that are patterns.
+  void addPainted(Step step, const v1::Paint& fill, const v1::Paint& stroke, const v1::Paint& halo);
+  void addPattern(const v1::Paint& paint, const Place& outer, const PathLink& paintPath,
+                  PatternTargets& targets);
+  const Place& openCanvas(const Offscreen& offscreen, TargetFormat format, const PathLink& path);
+  void addComposite(const Place& place, const Composite& composite, const PathLink& path);
+
+  const Palette& palette_;
+  Plan plan_;
+  uint32_t depth_ = 0;
+  size_t repeats_ = 1;  // how many times the patterns around it draw the current item
+};
+
+}  // namespace karat
