@@ -1,4 +1,5 @@
 add_subdirectory(base)
+add_subdirectory(net)
 add_subdirectory(draw)
 add_subdirectory(outline)
 add_subdirectory(cpu)

@@ -1,5 +1,6 @@
 #include "clients/cli/review_command.h"
 
+#include "clients/cli/stop_signals.h"
 #include "clients/cli/terminal.h"
 #include "oracle/golden/output_folder.h"
 #include "oracle/report/review.h"
@@ -12,26 +13,25 @@ class ReviewCommand final : public Command {
   void declare(Arguments& arguments) override {
     arguments.option("--out", "DIR", out_, "The check's output folder; the default is karat-out");
     arguments.option("--goldens", "DIR", goldens_, "The folder of goldens; the default is the check's");
-    arguments.option("--port", "N", port_, "The port on 127.0.0.1; the default is a free one");
+    arguments.option("--listen", "HOST:PORT", listen_,
+                     "Where to serve the page; the default is a free port on 127.0.0.1");
   }
 
   ExitCode run(const SharedOptions& /*shared*/) override {
-    if (port_ > UINT16_MAX)
-      fail(ErrorCode::BadInput, "--port: must be at most {}, not {}", UINT16_MAX, port_);
+    const StopSignals signals;
     ReviewSite site(out_, goldens_,
                     [](const std::filesystem::path& golden) { printLine("wrote {}", golden.string()); });
-    LoopbackHttpServer server(static_cast<uint16_t>(port_),
-                              [&](const HttpRequest& request) { return site.answer(request); });
-    printLine("Review at http://127.0.0.1:{}{}", server.port(), site.path());
+    const HttpServer server({listen_}, [&](const HttpRequest& request) { return site.answer(request); });
+    printLine("Review at http://{}{}", server.address().fromThisMachine(), site.path());
     printLine("Ctrl-C ends the review.");
-    server.serve();
+    signals.wait();
     return ExitCode::Success;
   }
 
  private:
   std::filesystem::path out_ = kDefaultOutputFolder;
   std::filesystem::path goldens_;
-  uint32_t port_ = 0;
+  std::string listen_ = "127.0.0.1:0";
 };
 
 }  // namespace

@@ -11,12 +11,8 @@ file(READ page/report.css style)
 file(READ page/report.html skeleton)
 file(CONFIGURE OUTPUT report_page.inc CONTENT "R\"karat_page(${skeleton})karat_page\"" @ONLY)
 
-# Static, so that commands other than `review` do not load it.
-find_library(LIBEVENT libevent.a REQUIRED)
-
 karat_library(report
-  SOURCES junit.cpp loopback_http.cpp markdown.cpp nornir.cpp page.cpp reports.cpp review.cpp terminal.cpp
-          wording.cpp
-  PUBLIC karat_golden karat_proto_matrix
-  PRIVATE karat_base karat_message ${LIBEVENT})
+  SOURCES junit.cpp markdown.cpp nornir.cpp page.cpp reports.cpp review.cpp terminal.cpp wording.cpp
+  PUBLIC karat_golden karat_net karat_proto_matrix
+  PRIVATE karat_base karat_message)
 target_include_directories(karat_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

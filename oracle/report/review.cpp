@@ -1,13 +1,12 @@
 #include "oracle/report/review.h"
 
 #include <fmt/format.h>
-#include <sys/random.h>
 
-#include <array>
 #include <charconv>
 
 #include "kernel/base/error.h"
 #include "kernel/message/write.h"
+#include "kernel/net/secret.h"
 #include "oracle/golden/approve.h"
 #include "oracle/golden/output_folder.h"
 #include "oracle/report/page.h"
@@ -15,14 +14,7 @@
 namespace karat {
 namespace {
 
-enum HttpStatus {
-  kOk = 200,
-  kBadRequest = 400,
-  kForbidden = 403,
-  kNotFound = 404,
-  kConflict = 409,
-  kFailure = 500
-};
+constexpr size_t kMostFormBytes = size_t{16} << 20;
 
 HttpResponse reply(HttpStatus status, std::string body, const char* type = "text/plain; charset=utf-8") {
   return {status,
@@ -36,30 +28,35 @@ HttpResponse reply(HttpStatus status, std::string body, const char* type = "text
            {"X-Content-Type-Options", "nosniff"}}};
 }
 
-std::string valueOf(const std::map<std::string, std::string>& fields, const std::string& name) {
-  const auto found = fields.find(name);
-  return found == fields.end() ? "" : found->second;
+HttpResponse replyOrError(const std::function<HttpResponse()>& answer) {
+  try {
+    return answer();
+  } catch (const Error& error) {
+    return reply(error.code() == ErrorCode::BadInput ? HttpStatus::BadRequest : HttpStatus::Failure,
+                 error.what());
+  } catch (const std::exception& error) {
+    return reply(HttpStatus::Failure, error.what());
+  }
 }
 
-std::string newSecret() {
-  std::array<uint8_t, 16> bytes{};
-  if (getentropy(bytes.data(), bytes.size()) != 0) fail(ErrorCode::Fault, "the system gave no random bytes");
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
-}
+class FormUpload final : public HttpUpload {
+ public:
+  explicit FormUpload(std::function<HttpResponse(const HttpFields&)> answer) : answer_(std::move(answer)) {}
 
-// Takes the same time however much of it matches.
-bool startsWithSecret(std::string_view text, std::string_view secret) {
-  if (text.size() < secret.size()) return false;
-  unsigned difference = 0;
-  for (size_t i = 0; i < secret.size(); ++i) difference |= static_cast<uint8_t>(text[i] ^ secret[i]);
-  return difference == 0;
-}
+  std::optional<HttpResponse> take(std::string_view piece) override {
+    if (body_.append(piece).size() > kMostFormBytes)
+      return reply(HttpStatus::TooLarge, "The form is too large.");
+    return std::nullopt;
+  }
 
-// Any port will do, since an SSH tunnel changes it.
-bool isLoopbackHost(std::string_view host) {
-  if (!host.ends_with(']')) host = host.substr(0, host.rfind(':'));
-  return host == "127.0.0.1" || host == "localhost" || host == "[::1]";
-}
+  HttpResponse finish() override {
+    return replyOrError([this] { return answer_(parseForm(body_)); });
+  }
+
+ private:
+  std::function<HttpResponse(const HttpFields&)> answer_;
+  std::string body_;
+};
 
 // The plain goldens come last, since a variant that fell back to one is refused once that has changed.
 using NamesByVariant = std::map<std::string, std::vector<std::string>, std::greater<>>;
@@ -100,49 +97,52 @@ void ReviewSite::reload() {
   }
 }
 
-HttpResponse ReviewSite::answer(const HttpRequest& request) {
-  try {
-    return route(request);
-  } catch (const Error& error) {
-    return reply(error.code() == ErrorCode::BadInput ? kBadRequest : kFailure, error.what());
-  } catch (const std::exception& error) {
-    return reply(kFailure, error.what());
-  }
-}
-
-HttpResponse ReviewSite::route(const HttpRequest& request) {
-  if (!isLoopbackHost(valueOf(request.headers, "host")) || !startsWithSecret(request.path, path_)) {
-    return reply(kForbidden, "Open the whole address that karat review printed.");
+HttpReaction ReviewSite::answer(const HttpRequest& request) {
+  // Any port will do, since an SSH tunnel changes it.
+  if (!isLoopback(valueOf(request.headers, "host")) ||
+      !equalsSecret(request.path.substr(0, path_.size()), path_)) {
+    return reply(HttpStatus::Forbidden, "Open the whole address that karat review printed.");
   }
   const std::string file = request.path.substr(path_.size());
-  if (request.isPost) return file == "approve" ? approveCases(request) : reply(kNotFound, "Not found.");
+  if (request.method == "GET") return replyOrError([&] { return get(file); });
+  if (request.method != "POST" || file != "approve") return reply(HttpStatus::NotFound, "Not found.");
+  return std::make_unique<FormUpload>([this, &request](const HttpFields& form) {
+    HttpResponse response;
+    workers_.run([&] { response = approveCases(request.headers, form); });
+    return response;
+  });
+}
+
+HttpResponse ReviewSite::get(const std::string& file) {
+  const std::lock_guard lock(mutex_);
   if (file.empty()) {
     reload();
     const std::string review = fmt::format(R"("review": {{"run": "{}", "approved": {}}})", fingerprint_,
                                            toJson(approved_, ZeroValues::Omit));
-    return reply(kOk, reportPage(result_, review), "text/html; charset=utf-8");
+    return reply(HttpStatus::Ok, reportPage(result_, review), "text/html; charset=utf-8");
   }
-  return pictures_.contains(file) ? reply(kOk, readOutputFile(out_, file), "image/png")
-                                  : reply(kNotFound, "Not found.");
+  return pictures_.contains(file) ? reply(HttpStatus::Ok, readOutputFile(out_, file), "image/png")
+                                  : reply(HttpStatus::NotFound, "Not found.");
 }
 
-HttpResponse ReviewSite::approveCases(const HttpRequest& request) {
-  const std::string run = valueOf(request.headers, "karat-run");
-  if (run.empty() || valueOf(request.headers, "origin") != "http://" + valueOf(request.headers, "host")) {
-    return reply(kForbidden, "Only the review page itself can approve.");
+HttpResponse ReviewSite::approveCases(const HttpFields& headers, const HttpFields& form) {
+  const std::lock_guard lock(mutex_);
+  const std::string run = valueOf(headers, "karat-run");
+  if (run.empty() || valueOf(headers, "origin") != "http://" + valueOf(headers, "host")) {
+    return reply(HttpStatus::Forbidden, "Only the review page itself can approve.");
   }
   // Otherwise a check that ran meanwhile would have pictures approved that nobody has looked at.
   reload();
   if (run != fingerprint_)
-    return reply(kConflict, "The check has run again since this page was loaded. Reload it.");
+    return reply(HttpStatus::Conflict, "The check has run again since this page was loaded. Reload it.");
 
   v1::ApprovalReport report;
-  for (auto& [variant, names] : namesByVariant(result_, valueOf(request.form, "cases"))) {
+  for (auto& [variant, names] : namesByVariant(result_, valueOf(form, "cases"))) {
     const v1::ApprovalReport part = approve({.out = out_,
                                              .goldens = goldens_,
                                              .names = std::move(names),
                                              .variant = variant,
-                                             .allowBlank = valueOf(request.form, "allowBlank") == "true"});
+                                             .allowBlank = valueOf(form, "allowBlank") == "true"});
     for (const v1::ApprovalReport::Entry& entry : part.entries()) {
       *report.add_entries() = entry;
       if (entry.outcome() != v1::ApprovalReport::Entry::REFUSED) *approved_.add_entries() = entry;
@@ -150,7 +150,7 @@ HttpResponse ReviewSite::approveCases(const HttpRequest& request) {
         onWritten_(std::filesystem::path(part.goldens()) / entry.path());
     }
   }
-  return reply(kOk, toJson(report, ZeroValues::Omit), "application/json");
+  return reply(HttpStatus::Ok, toJson(report, ZeroValues::Omit), "application/json");
 }
 
 }  // namespace karat

@@ -8,11 +8,13 @@
 #pragma once
 
 #include <filesystem>
+#include <mutex>
 #include <set>
 #include <string>
 
 #include "karat/v1/matrix.pb.h"
-#include "oracle/report/loopback_http.h"
+#include "kernel/base/parallel.h"
+#include "kernel/net/http_server.h"
 
 namespace karat {
 
@@ -26,17 +28,20 @@ class ReviewSite {
   // Of the page: "/SECRET/".
   const std::string& path() const { return path_; }
 
-  HttpResponse answer(const HttpRequest& request);
+  // Any number of threads may call at once.
+  HttpReaction answer(const HttpRequest& request);
 
  private:
-  HttpResponse route(const HttpRequest& request);
+  HttpResponse get(const std::string& file);
   void reload();
-  HttpResponse approveCases(const HttpRequest& request);
+  HttpResponse approveCases(const HttpFields& headers, const HttpFields& form);
 
   std::filesystem::path out_;
   std::filesystem::path goldens_;
   OnWritten onWritten_;
   std::string path_;
+  Workers workers_{threadCount()};
+  std::mutex mutex_;  // for all below
   v1::RunResult result_;
   std::string fingerprint_;
   std::set<std::string> pictures_;

@@ -358,11 +358,11 @@ class Review(PageTest):
         self.assertTrue(self.golden_is_untouched())
 
     def test_bad_usage_names_its_cause(self):
-        taken = str(urlsplit(self.url).port)
+        taken = urlsplit(self.url).netloc
         for arguments, cause in [
             (["--out", "shots"], "no result.json"),
-            (["--port", "70000"], "--port"),
-            (["--port", taken], "in use"),
+            (["--listen", "127.0.0.1:70000"], "HOST:PORT"),
+            (["--listen", taken], "in use"),
         ]:
             done = self.space.run("review", *arguments)
             self.assertEqual(done.returncode, 2)
