@@ -4,6 +4,7 @@
 #include "kernel/base/error.h"
 #include "kernel/base/file.h"
 #include "kernel/image/image.h"
+#include "kernel/import/svg/svg.h"
 #include "kernel/message/read.h"
 
 namespace karat {
@@ -22,20 +23,22 @@ v1::Scene sceneOfPicture(std::string bytes) {
 
 }  // namespace
 
-bool isSceneFile(const std::filesystem::path& path) { return isMessageFile(path); }
+bool isSceneFile(const std::filesystem::path& path) {
+  return isMessageFile(path) || svg::hasSvgExtension(path);
+}
 
 v1::Scene importScene(const std::filesystem::path& name, std::string bytes,
-                      [[maybe_unused]] const v1::ImportOptions& options) {
-  if (isAssetImage(bytes) || hasImageExtension(name)) {
-    try {
-      return sceneOfPicture(std::move(bytes));
-    } catch (const Error& error) {
-      throw error.within(name.string());
-    }
+                      const v1::ImportOptions& options) {
+  try {
+    if (isAssetImage(bytes) || hasImageExtension(name)) return sceneOfPicture(std::move(bytes));
+    if (name.has_extension() ? svg::hasSvgExtension(name) : svg::looksLikeSvg(bytes))
+      return svg::importSvg(std::move(bytes), options);
+  } catch (const Error& error) {
+    throw error.within(name.string());
   }
   if (name.has_extension() && !isMessageFile(name)) {
     fail(ErrorCode::BadInput,
-         "{}: is neither a scene, whose name ends in .json or .pb, nor a PNG, JPEG or WebP picture",
+         "{}: is neither a scene, whose name ends in .json or .pb, nor SVG, nor a PNG, JPEG or WebP picture",
          name.string());
   }
   v1::Scene scene;

@@ -1,4 +1,4 @@
-// Any input -> Scene: a scene as JSON or binary, or a picture. Errors start with the input's name.
+// Any input -> Scene: a scene as JSON or binary, a drawing, or a picture. Errors start with the input's name.
 #pragma once
 
 #include <filesystem>
@@ -10,7 +10,7 @@ namespace karat {
 
 // For help texts.
 inline constexpr const char* kSceneFileKinds =
-    "A scene, as .json or binary .pb, or a PNG, JPEG or WebP picture";
+    "A scene, as .json or binary .pb, an SVG drawing, or a PNG, JPEG or WebP picture";
 
 // Whether the extension, in any letter case, is that of a scene or of a drawing that becomes one.
 bool isSceneFile(const std::filesystem::path& path);

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "kernel/base/error.h"
+#include "kernel/outline/decimal.h"
 
 namespace karat {
 namespace {
@@ -11,8 +12,8 @@ bool isPathDigit(char c) { return c >= '0' && c <= '9'; }
 
 class PathDataParser {
  public:
-  PathDataParser(std::string_view data, double largest, Outline& outline)
-      : data_(data), largest_(largest), outline_(outline) {}
+  PathDataParser(std::string_view data, double largest, Outline& outline, std::vector<uint32_t>* segmentEnds)
+      : data_(data), largest_(largest), outline_(outline), segmentEnds_(segmentEnds) {}
 
   void parse() {
     if (data_.starts_with("\xef\xbb\xbf")) next_ = 3;
@@ -29,6 +30,7 @@ class PathDataParser {
       commaBefore_ = false;
       do {
         readSegment(command);
+        if (segmentEnds_) segmentEnds_->push_back(static_cast<uint32_t>(outline_.verbs().size()));
         previous_ = command;
         if (command == 'M') command = 'L';
       } while (command != 'Z' && (commaBefore_ || atNumber()));
@@ -100,7 +102,7 @@ class PathDataParser {
     }
     const char* const end = data_.data() + data_.size();
     double value = 0;
-    const auto [stop, problem] = std::from_chars(data_.data() + digits, end, value);
+    const auto [stop, problem] = readDecimal(data_.data() + digits, end, value);
     if (problem != std::errc()) {
       // Out of range. That is no fault in a number that is merely too near zero.
       long double wide = 1;
@@ -157,6 +159,7 @@ class PathDataParser {
   std::string_view data_;
   double largest_;
   Outline& outline_;
+  std::vector<uint32_t>* segmentEnds_;
   size_t next_ = 0;
   size_t numberStart_ = 0;
   bool commaBefore_ = false;
@@ -168,8 +171,9 @@ class PathDataParser {
 
 }  // namespace
 
-void parsePathData(std::string_view data, double largest, Outline& outline) {
-  PathDataParser(data, largest, outline).parse();
+void parsePathData(std::string_view data, double largest, Outline& outline,
+                   std::vector<uint32_t>* segmentEnds) {
+  PathDataParser(data, largest, outline, segmentEnds).parse();
 }
 
 }  // namespace karat
