@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kernel/base/parallel.h"
+#include "kernel/cpu/effect.h"
 #include "kernel/cpu/filter.h"
 #include "kernel/cpu/tile_shader.h"
 
@@ -54,15 +55,18 @@ class CpuFrame final : public PendingFrame {
       for (const uint32_t input : pass.inputs) inputs_.push_back(filled[input].data());
       if (pass.filter) {
         filterPass(pass, pixels.data());
+      } else if (pass.effect) {
+        const EffectJob job{list_, pass, inputs_, pixels.data()};
+        forPieces(pass, target.height, [&](size_t begin, size_t end) { runEffectRows(job, begin, end); });
       } else {
-        const PixelRect bounds = target.bounds();
+        const PixelRect bounds = canvasOf(pass, target);
         drawRegion(pass, {bounds.left & -kTileSide, bounds.top & -kTileSide, bounds.right, bounds.bottom},
                    pixels.data());
       }
       return pixels;
     };
     const Target& frame = list_.targets[list_.passes.back().target];
-    return {frame.width, frame.height, PixelFormat::Rgba8, runPasses<Buffer<uint8_t>>(list_, run)};
+    return {frame.width, frame.height, frame.pixelFormat(), runPasses<Buffer<uint8_t>>(list_, run)};
   }
 
  private:

@@ -40,21 +40,30 @@ void sumRuns(std::span<const float* const> runs, const float* weights, size_t le
   }
 }
 
+// Where an index lands if the input is mirrored at both ends, over and over.
+int mirrored(int index, int length) {
+  const int phase = (index % (2 * length) + 2 * length) % (2 * length);
+  return std::min(phase, 2 * length - 1 - phase);
+}
+
 void filterDown(const FilterJob& job, size_t begin, size_t end) {
   // Columns are taken in strips, so that the rows under the taps stay in cache from one output row to the
   // next.
   const size_t rowFloats = size_t{4} * job.output.width;
   const size_t strip = std::max<size_t>(512 / job.filter.taps, 1) * 96;
+  const int height = static_cast<int>(job.input.height);
   std::vector<const float*> runs;
   for (size_t left = 0; left < rowFloats; left += strip) {
     for (size_t y = begin; y < end; ++y) {
       const int first = job.filter.first + static_cast<int>(y * job.filter.step);
-      const int stop =
-          std::min(first + static_cast<int>(job.filter.taps), static_cast<int>(job.input.height));
+      const int last = first + static_cast<int>(job.filter.taps);
+      const int start = job.filter.mirrors ? first : std::max(first, 0);
+      const int stop = job.filter.mirrors ? last : std::min(last, height);
       runs.clear();
-      for (int row = std::max(first, 0); row < stop; ++row)
-        runs.push_back(job.inputPixels + row * rowFloats + left);
-      sumRuns(runs, job.weights + (runs.empty() ? 0 : std::max(-first, 0)), std::min(strip, rowFloats - left),
+      for (int row = start; row < stop; ++row)
+        runs.push_back(job.inputPixels +
+                       (row >= 0 && row < height ? row : mirrored(row, height)) * rowFloats + left);
+      sumRuns(runs, job.weights + (runs.empty() ? 0 : start - first), std::min(strip, rowFloats - left),
               job.outputPixels + y * rowFloats + left);
     }
   }
@@ -76,12 +85,19 @@ void filterAcross(const FilterJob& job, size_t begin, size_t end) {
   const int stop =
       std::min(filter.first + static_cast<int>(pile * filter.step), static_cast<int>(job.input.width));
   const int step = static_cast<int>(filter.step);
+  const int width = static_cast<int>(job.input.width);
+  std::vector<std::pair<float*, int>> reflections;
+  for (int index = 0; filter.mirrors && index < static_cast<int>(pile) * step; ++index) {
+    const int x = filter.first + index;
+    if (x < 0 || x >= width) reflections.emplace_back(placeOf(index), mirrored(x, width));
+  }
   for (size_t y = begin; y < end; ++y) {
     const float* row = job.inputPixels + 4 * y * job.input.width;
     for (int start = firstColumn; start < std::min(firstColumn + step, stop); ++start) {
       float* to = placeOf(start - filter.first);
       for (int x = start; x < stop; x += step, to += 4) std::memcpy(to, row + 4 * x, 16);
     }
+    for (const auto& [to, x] : reflections) std::memcpy(to, row + 4 * x, 16);
     sumRuns(runs, job.weights, size_t{4} * job.output.width, job.outputPixels + 4 * y * job.output.width);
   }
 }

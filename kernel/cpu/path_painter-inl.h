@@ -15,7 +15,7 @@ template <bool kOpaque>
 class PathPainter {
  public:
   HWY_INLINE PathPainter(const TilePlace& place, const TileJob& job)
-      : place_(place), side_(*job.list.side), job_(job) {}
+      : place_(place), side_(*job.list.side), lights_(job.lights()), job_(job) {}
 
   HWY_NOINLINE void draw(const Shape shape, Layer<kOpaque>& layer) const {
     Coverage coverage{place_.blocksUnder(shape), kAllBlocks, 0, nullptr};
@@ -27,7 +27,7 @@ class PathPainter {
     layer.markDrawn(coverage.wanted);
     if (HWY_UNLIKELY(shape.style & (kPainted | kClipped))) return drawInGeneral(shape, coverage, layer);
 
-    const Ink ink = inkOf(shape.style);
+    const Ink ink = inkOfShape(shape, lights_);
     const F full = opacityOfCoverage(255.0f, shape.alpha);
     forEachPart(coverage.solid & coverage.wanted,
                 [&](Part part) KARAT_VECTOR_LAMBDA { layer.set(part, blend(layer.get(part), ink, full)); });
@@ -71,17 +71,17 @@ class PathPainter {
         layer.set(part, paint(layer.get(part), place.x(part), place.y(part), load(at(part))));
       });
     };
-    const Ink ink = inkOf(shape.style);
+    const Ink ink = inkOfShape(shape, lights_);
     if (!(shape.style & kPainted)) {
       return paintWith([&](Pixel pixel, F, F, F opacity)
                            KARAT_VECTOR_LAMBDA { return blend(pixel, ink, opacity); });
     }
 
     const PaintRecord paint = *side_.as<PaintRecord>(addressIn(shape.girth));
+    if ((paint.kind == kLinear || paint.kind == kConcentric) && !isLit(shape))
+      return drawSmoothGradient(paint, coverage.wanted, opacities, layer);
+    const Lights lights = lights_;
     switch (paint.kind) {
-      case kLinear:
-      case kConcentric:
-        return drawSmoothGradient(paint, coverage.wanted, opacities, layer);
       case kBlurredRect:
         return paintWith([&](Pixel pixel, F x, F y, F opacity) KARAT_VECTOR_LAMBDA {
           return blend(pixel, ink, blurredRectAlpha(paint, x, y) * opacity);
@@ -90,15 +90,16 @@ class PathPainter {
       case kTarget: {
         const Texels texels = paint.kind == kImage ? side_.at(paint.data) : job_.inputs[paint.data];
         return paintWith([&](Pixel pixel, F x, F y, F opacity) KARAT_VECTOR_LAMBDA {
-          return blendTexture(pixel, shape, paint, texels, x, y, opacity);
+          return blendTexture(pixel, shape, lights, paint, texels, x, y, opacity);
         });
       }
       default: {
         RampCursor ramp(side_.as<RampPiece>(paint.data), paint.width);
         return paintWith([&](Pixel pixel, F x, F y, F opacity) KARAT_VECTOR_LAMBDA {
           const F offset = gradientOffset(paint, paint.kind, x, y);
-          return blendGradient(pixel, paint.kind, offset, ramp.tintAt(extendedOffset(paint, offset)),
-                               opacity);
+          Tint tint = ramp.tintAt(extendedOffset(paint, offset));
+          tint.ink = litInk(tint.ink, shape, lights);
+          return blendGradient(pixel, paint.kind, offset, tint, opacity);
         });
       }
     }
@@ -137,6 +138,7 @@ class PathPainter {
 
   const TilePlace& place_;
   const SideStore& side_;
+  Lights lights_;
   const TileJob& job_;
 };
 

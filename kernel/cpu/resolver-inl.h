@@ -6,6 +6,7 @@
 #define KARAT_KERNEL_CPU_RESOLVER_INL_H_
 #endif
 
+#include "kernel/cpu/pixel_row-inl.h"
 #include "kernel/cpu/tile-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -15,20 +16,23 @@ template <bool kOpaque>
 class Resolver {
  public:
   HWY_INLINE Resolver(const TileJob& job, Layer<kOpaque>& layer)
-      : background_(backgroundPixel(job.pass.background)),
+      : background_(clearedPixel(job.pass.background, job.pass.linear)),
         layer_(layer),
         target_(job.list.targets[job.pass.target]),
         pixels_(job.pixels),
-        stride_(target_.width * target_.pixelBytes()) {
+        pixelBytes_(target_.pixelBytes()),
+        stride_(target_.width * pixelBytes_),
+        shift_(std::countr_zero(job.pass.samples)),
+        linear_(job.pass.linear) {
     layer.clear(background_);
     alignas(64) uint8_t encoded[16 * kLanes];
-    encode(background_, encoded, target_.format);
-    for (int x = 0; x < kTileSide; ++x)
-      std::memcpy(backgroundRow_ + x * target_.pixelBytes(), encoded, target_.pixelBytes());
+    encodeAny(background_, encoded);
+    for (int x = 0; x < kTileSide; ++x) std::memcpy(backgroundRow_ + x * pixelBytes_, encoded, pixelBytes_);
   }
 
   // A tile's rows are too far apart for the processor to foresee; they can arrive while it is drawn.
-  HWY_INLINE void prefetch(const PixelRect& area) const {
+  HWY_INLINE void prefetch(const PixelRect& onCanvas) const {
+    const PixelRect area = onTarget(onCanvas);
     const uint8_t* row = cornerOf(area);
     for (int y = area.top; y < area.bottom; ++y, row += stride_) {
       __builtin_prefetch(row, 1, 2);
@@ -36,36 +40,50 @@ class Resolver {
     }
   }
 
-  // `area` is the part of the tile that lies on the target.
-  HWY_INLINE void resolve(const PixelRect& area) {
-    if (area.width() == kTileSide && area.height() == kTileSide) return write(cornerOf(area), stride_);
-    const size_t pixelBytes = target_.pixelBytes();
+  // `onCanvas` is the part of the tile that the target holds.
+  HWY_INLINE void resolve(const PixelRect& onCanvas) {
+    const PixelRect area = onTarget(onCanvas);
+    const int side = kTileSide >> shift_;
+    if (area.width() == side && area.height() == side) return write(cornerOf(area), stride_);
     alignas(64) uint8_t whole[kTileSide * kTileSide * 16];
-    write(whole, kTileSide * pixelBytes);
+    write(whole, side * pixelBytes_);
     for (int y = area.top; y < area.bottom; ++y) {
       std::memcpy(cornerOf(area) + (y - area.top) * stride_,
-                  &whole[(y % kTileSide * kTileSide + area.left % kTileSide) * pixelBytes],
-                  area.width() * pixelBytes);
+                  &whole[(y % side * side + area.left % side) * pixelBytes_], area.width() * pixelBytes_);
     }
   }
 
  private:
-  HWY_INLINE uint8_t* cornerOf(const PixelRect& area) const {
-    return pixels_ + (area.top - target_.top) * stride_ + (area.left - target_.left) * target_.pixelBytes();
+  HWY_INLINE PixelRect onTarget(const PixelRect& area) const {
+    return {area.left >> shift_, area.top >> shift_, area.right >> shift_, area.bottom >> shift_};
   }
 
-  static HWY_INLINE void encode(const Pixel& pixel, uint8_t* out, TargetFormat format) {
-    if (kOpaque || format == TargetFormat::Rgba8) {
-      return store(kOpaque ? packOpaque(pixel) : packStraight(pixel), reinterpret_cast<uint*>(out));
+  HWY_INLINE uint8_t* cornerOf(const PixelRect& area) const {
+    return pixels_ + (area.top - target_.top) * stride_ + (area.left - target_.left) * pixelBytes_;
+  }
+
+  HWY_NOINLINE void encodeAny(const Pixel& pixel, uint8_t* out) const {
+    const TargetFormat format = target_.format;
+    storePixels(format == TargetFormat::LinearFloat        ? transferred(pixel, true)
+                : format == TargetFormat::Half && !linear_ ? inLinearLight(pixel)
+                                                           : pixel,
+                format, out);
+  }
+
+  template <size_t kPixelBytes>
+  HWY_INLINE void encode(const Pixel& pixel, uint8_t* out) const {
+    if constexpr (kPixelBytes == 4) {
+      store(kOpaque ? packOpaque(pixel) : packStraight(pixel), reinterpret_cast<uint*>(out));
+    } else if (kPixelBytes == 16 && target_.format == TargetFormat::Float) {
+      storePixels(pixel, TargetFormat::Float, out);
+    } else {
+      encodeAny(pixel, out);
     }
-    const Pixel stored = format == TargetFormat::LinearFloat ? transferred(pixel, true) : pixel;
-    hn::StoreInterleaved4(stored.red.raw, stored.green.raw, stored.blue.raw, stored.alpha.raw, kFloats,
-                          reinterpret_cast<float*>(out));
   }
 
   // Blocks that took no ink cost only a copy.
   template <size_t kPixelBytes>
-  HWY_INLINE void writeAs(TargetFormat format, uint8_t* out, size_t stride) {
+  HWY_NOINLINE void writeAs(uint8_t* out, size_t stride) {
     if (layer_.drawn() != kAllBlocks) {
       for (int row = 0; row < kTileSide; ++row)
         std::memcpy(out + row * stride, backgroundRow_, kTileSide * kPixelBytes);
@@ -74,7 +92,7 @@ class Resolver {
     layer_.drain(
         background_,
         [&](Part part, const Pixel& pixel)
-            KARAT_VECTOR_LAMBDA { encode(pixel, encoded + part.firstPixel * kPixelBytes, format); },
+            KARAT_VECTOR_LAMBDA { encode<kPixelBytes>(pixel, encoded + part.firstPixel * kPixelBytes); },
         [&](int block) KARAT_VECTOR_LAMBDA {
           uint8_t* corner = out + (block >> 3) * 4 * stride + (block & 7) * 4 * kPixelBytes;
           for (int row = 0; row < 4; ++row)
@@ -82,9 +100,44 @@ class Resolver {
         });
   }
 
-  HWY_NOINLINE void write(uint8_t* out, size_t stride) {
-    if (kOpaque || target_.format == TargetFormat::Rgba8) return writeAs<4>(TargetFormat::Rgba8, out, stride);
-    writeAs<16>(target_.format, out, stride);
+  // Samples are averaged while their tile is in the cache, so they never need a target of their own.
+  HWY_NOINLINE void writeMeans(uint8_t* out, size_t stride) {
+    const int side = kTileSide >> shift_;
+    if (layer_.drawn() == 0) {
+      for (int y = 0; y < side; ++y) std::memcpy(out + y * stride, backgroundRow_, side * pixelBytes_);
+      return;
+    }
+    PixelRow<kTileSide> rows[kTileSide];
+    for (int y = 0; y < kTileSide && layer_.drawn() != kAllBlocks; ++y) {
+      for (int x = 0; x < kTileSide; x += kLanes) rows[y].set(x, background_);
+    }
+    PixelRow<kBlockPixels> drained;
+    layer_.drain(
+        background_,
+        [&](Part part, const Pixel& pixel) KARAT_VECTOR_LAMBDA { drained.set(part.firstPixel, pixel); },
+        [&](int block) KARAT_VECTOR_LAMBDA {
+          for (int y = 0; y < 4; ++y) {
+            for (int plane = 0; plane < 4; ++plane) {
+              std::memcpy(rows[(block >> 3) * 4 + y].planes[plane] + (block & 7) * 4,
+                          drained.planes[plane] + 4 * y, 4 * sizeof(float));
+            }
+          }
+        });
+
+    for (int halved = kTileSide / 2; halved >= side; halved /= 2) {
+      for (int y = 0; y < halved; ++y) rows[y].setToMeans(rows[2 * y], rows[2 * y + 1], halved);
+    }
+    alignas(64) uint8_t encoded[kTileSide * 16];
+    for (int y = 0; y < side; ++y) {
+      for (int x = 0; x < side; x += kLanes) encodeAny(rows[y].get(x), encoded + x * pixelBytes_);
+      std::memcpy(out + y * stride, encoded, side * pixelBytes_);
+    }
+  }
+
+  HWY_INLINE void write(uint8_t* out, size_t stride) {
+    if (shift_ != 0) return writeMeans(out, stride);
+    if (pixelBytes_ == 4) return writeAs<4>(out, stride);
+    return pixelBytes_ == 8 ? writeAs<8>(out, stride) : writeAs<16>(out, stride);
   }
 
   alignas(64) uint8_t backgroundRow_[kTileSide * 16];
@@ -92,7 +145,10 @@ class Resolver {
   Layer<kOpaque>& layer_;
   Target target_;
   uint8_t* pixels_;
+  size_t pixelBytes_;
   size_t stride_;
+  int shift_;  // log2 of the samples along a pixel's side
+  bool linear_;
 };
 
 }  // namespace karat::HWY_NAMESPACE

@@ -18,8 +18,9 @@ namespace karat::HWY_NAMESPACE {
 template <bool kOpaque>
 class SdfPainter {
  public:
-  HWY_INLINE SdfPainter(const TilePlace& place, Layer<kOpaque>& layer, const GlowLadder* ladders)
-      : place_(place), layer_(&layer), ladders_(ladders) {}
+  HWY_INLINE SdfPainter(const TilePlace& place, Layer<kOpaque>& layer, const GlowLadder* ladders,
+                        Lights lights)
+      : place_(place), layer_(&layer), ladders_(ladders), lights_(lights) {}
 
   // For the shapes that follow; any glow must be finished.
   HWY_INLINE void drawOn(Layer<kOpaque>& layer) { layer_ = &layer; }
@@ -57,7 +58,7 @@ class SdfPainter {
   HWY_INLINE void shade(const Shape& shape, Blocks blocks, Depth depth) {
     const TilePlace& place = place_;
     Layer<kOpaque>& layer = *layer_;
-    const Ink ink = inkOf(shape.style);
+    const Ink ink = inkOfShape(shape, lights_);
     layer.markDrawn(blocks);
     if (HWY_UNLIKELY(shape.style & kClipped)) {
       return forEachPartRolled(blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
@@ -219,6 +220,7 @@ class SdfPainter {
   const TilePlace& place_;
   Layer<kOpaque>* layer_;
   const GlowLadder* ladders_;
+  Lights lights_;
 };
 
 }  // namespace karat::HWY_NAMESPACE

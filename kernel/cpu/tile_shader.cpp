@@ -23,12 +23,12 @@ void shadeTilesOn(const TileJob& job, size_t begin, size_t end) {
   Layer<kOpaque>* top = &bottom;
   std::optional<LayerStack> stack;
   if constexpr (!kOpaque) stack.emplace(bottom, job.pass.layers);
-  SdfPainter<kOpaque> sdfPainter(place, bottom, job.list.ladders.data());
+  SdfPainter<kOpaque> sdfPainter(place, bottom, job.list.ladders.data(), job.lights());
   const PathPainter<kOpaque> pathPainter(place, job);
   Resolver<kOpaque> resolver(job, bottom);
 
   const auto columns = static_cast<size_t>(job.grid.columns());
-  const PixelRect bounds = job.list.targets[job.pass.target].bounds();
+  const PixelRect bounds = canvasOf(job.pass, job.list.targets[job.pass.target]);
   const Shape* const shapes = job.list.shapes.data() + job.pass.shapes.begin;
   const uint32_t* const entries = job.bins.entries.data();
   const size_t lastEntry = job.bins.entries.size() - 1;
@@ -73,8 +73,7 @@ void shadeTilesOn(const TileJob& job, size_t begin, size_t end) {
 }
 
 void shadeTilesForTarget(const TileJob& job, size_t begin, size_t end) {
-  const bool opaque = (job.pass.background & 0xff) == 0xff && job.pass.layers == 0 &&
-                      job.list.targets[job.pass.target].format == TargetFormat::Rgba8;
+  const bool opaque = (job.pass.background & 0xff) == 0xff && job.pass.layers == 0;
   return opaque ? shadeTilesOn<true>(job, begin, end) : shadeTilesOn<false>(job, begin, end);
 }
 

@@ -14,6 +14,11 @@ struct TileJob {
   const Bins& bins;
   const Cancellation& cancellation;
   uint8_t* pixels;  // of the target
+
+  // A list without lit shapes may have no side store to look in.
+  const Light* lights() const {
+    return list.side->extents().empty() ? nullptr : list.side->as<Light>(list.lights);
+  }
 };
 
 // Draws the grid's cells [begin, end) into the target.

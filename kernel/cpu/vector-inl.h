@@ -11,6 +11,7 @@
 
 #include <cstring>
 
+#include "kernel/pixel/effect_record.h"
 #include "kernel/pixel/paint_record.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -62,6 +63,7 @@ HWY_INLINE U operator*(U a, U b) { return hn::Mul(a.raw, b.raw); }
 HWY_INLINE U operator-(U a, U b) { return hn::Sub(a.raw, b.raw); }
 HWY_INLINE U operator&(U a, U b) { return hn::And(a.raw, b.raw); }
 HWY_INLINE U operator|(U a, U b) { return hn::Or(a.raw, b.raw); }
+HWY_INLINE U operator^(U a, U b) { return hn::Xor(a.raw, b.raw); }
 HWY_INLINE U operator<<(U a, int bits) { return hn::ShiftLeftSame(a.raw, bits); }
 HWY_INLINE U operator>>(U a, int bits) { return hn::ShiftRightSame(a.raw, bits); }
 
@@ -91,6 +93,13 @@ HWY_INLINE uint64_t bitsOf(B condition) {
 #include "kernel/pixel/gradient.h"
 #include "kernel/pixel/transfer.h"
 
+using Lights = const Light*;
+
+HWY_INLINE Light lightAt(Lights lights, uint index) { return lights[index]; }
+
+#include "kernel/pixel/light.h"
+#include "kernel/pixel/wide.h"
+
 using Texels = const uint8_t*;
 
 HWY_INLINE U texelWord(Texels texels, U index) {
@@ -111,6 +120,11 @@ HWY_INLINE Pixel texelFloats(Texels texels, U index) {
 #include "kernel/pixel/blurred_rect.h"
 #include "kernel/pixel/layer.h"
 #include "kernel/pixel/texture.h"
+#include "kernel/pixel/tone.h"
+// The kinds of step.
+#include "kernel/pixel/post.h"
+// What chooses between them.
+#include "kernel/pixel/effect.h"
 #undef precise
 #undef PIXEL_FN
 

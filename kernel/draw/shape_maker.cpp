@@ -27,7 +27,8 @@ double curvatureOf(double radius, const Band& band) {
 
 }  // namespace
 
-ShapeMaker::ShapeMaker(const PixelRect& frame, const Affine& frameFromItem, const PixelRect& clip)
+ShapeMaker::ShapeMaker(const PixelRect& frame, const Affine& frameFromItem, const PixelRect& clip,
+                       uint32_t samples)
     : frameFromItem_(frameFromItem),
       scale_(lengthOf(frameFromItem.xAxis)),
       turn_{{frameFromItem.xAxis.x / scale_, frameFromItem.xAxis.y / scale_},
@@ -37,10 +38,12 @@ ShapeMaker::ShapeMaker(const PixelRect& frame, const Affine& frameFromItem, cons
       clip_(clip),
       cuts_(clip != frame),
       frameCentre_{0.5 * frame.right, 0.5 * frame.bottom},
-      frameRadius_(lengthOf(frameCentre_) + kMostAa + 1) {}
+      frameRadius_(lengthOf(frameCentre_) + kMostAa + 1),
+      samples_(samples) {}
 
-Shape ShapeMaker::ring(Point centre, double radius, double inner, const Band& band, uint32_t rgba) {
-  if (inner == 0) return circle(centre, radius, band, rgba);
+Shape ShapeMaker::ring(Point centre, double radius, double inner, const Band& given, uint32_t rgba) {
+  const Band band = lineBand(given, radius - inner);
+  if (inner == 0) return circle(centre, radius, given, rgba);
   const double middle = 0.5 * (radius + inner) * scale_;
   const double half = 0.5 * (radius - inner) * scale_;
   if (half == 0) return {};
@@ -80,7 +83,8 @@ Shape ShapeMaker::anyRing(Point centre, double middle, double halfThickness, con
                             curvatureOf(middle, band), girth, paint));
 }
 
-Shape ShapeMaker::square(Point centre, double radius, double corner, const Band& band, uint32_t rgba) {
+Shape ShapeMaker::square(Point centre, double radius, double corner, const Band& given, uint32_t rgba) {
+  const Band band = markerBand(given, radius);
   if (radius == 0) return {};
   const double half = std::max(radius * scale_, band.aa);
   const double rounding =
@@ -89,13 +93,15 @@ Shape ShapeMaker::square(Point centre, double radius, double corner, const Band&
              {band, rgba, markerThinning(radius * scale_, band)});
 }
 
-Shape ShapeMaker::diamond(Point centre, double radius, const Band& band, uint32_t rgba) {
+Shape ShapeMaker::diamond(Point centre, double radius, const Band& given, uint32_t rgba) {
+  const Band band = markerBand(given, radius);
   const double half = std::max(radius * scale_, band.aa) * kRootHalf;
   return box(kBox, {placed(centre), frameFromLocal({kRootHalf, kRootHalf}, upright_), half, half, 0},
              {band, rgba, markerThinning(radius * scale_, band)});
 }
 
-Shape ShapeMaker::triangle(Point centre, double radius, const Band& band, uint32_t rgba) {
+Shape ShapeMaker::triangle(Point centre, double radius, const Band& given, uint32_t rgba) {
+  const Band band = markerBand(given, radius);
   const Paint paint{band, rgba, markerThinning(radius * scale_, band)};
   Point at = placed(centre);
   double half = std::max(radius * scale_, band.aa);

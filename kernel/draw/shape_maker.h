@@ -16,6 +16,11 @@ inline double withoutDust(double value) { return value + 1 - 1; }
 inline constexpr double kDefaultAa = 0.75;
 inline constexpr double kMostAa = 1024;
 
+// Two smooth edges that meet let some of the ground show between them. So in a supersampled frame edges are
+// hard, and each sample falls in just one shape. Lines up to this wide, in the frame's pixels, stay smooth:
+// they would suffer most from it, and seldom abut. So do circles, which cannot.
+inline constexpr double kWidestSmoothLine = 2;
+
 // The anti-aliasing band of one instance.
 struct Band {
   explicit Band(double halfWidth) : aa(halfWidth), sharpness(0.5 / std::max(halfWidth, 0x1p-33)) {}
@@ -52,15 +57,16 @@ inline double roundStrokeThinning(double length, double halfWidth, double widene
 class ShapeMaker {
  public:
   // The transform keeps shapes, and is not flat. The clip lies within the frame, which starts at (0, 0).
-  ShapeMaker(const PixelRect& frame, const Affine& frameFromItem, const PixelRect& clip);
+  ShapeMaker(const PixelRect& frame, const Affine& frameFromItem, const PixelRect& clip,
+             uint32_t samples = 1);
 
-  Shape circle(Point centre, double radius, const Band& band, uint32_t rgba);
-  Shape ring(Point centre, double radius, double inner, const Band& band, uint32_t rgba);
-  Shape square(Point centre, double radius, double corner, const Band& band, uint32_t rgba);
-  Shape diamond(Point centre, double radius, const Band& band, uint32_t rgba);
-  Shape triangle(Point centre, double radius, const Band& band, uint32_t rgba);
-  Shape roundLine(Point from, Point to, double width, const Band& band, uint32_t rgba);
-  Shape buttLine(Point from, Point to, double width, const Band& band, uint32_t rgba);
+  Shape circle(Point centre, double radius, const Band& given, uint32_t rgba);
+  Shape ring(Point centre, double radius, double inner, const Band& given, uint32_t rgba);
+  Shape square(Point centre, double radius, double corner, const Band& given, uint32_t rgba);
+  Shape diamond(Point centre, double radius, const Band& given, uint32_t rgba);
+  Shape triangle(Point centre, double radius, const Band& given, uint32_t rgba);
+  Shape roundLine(Point from, Point to, double width, const Band& given, uint32_t rgba);
+  Shape buttLine(Point from, Point to, double width, const Band& given, uint32_t rgba);
   // `rim` is in the frame's pixels.
   Shape glowSegment(Point from, Point to, double rim, uint32_t ladder);
 
@@ -77,6 +83,20 @@ class ShapeMaker {
     uint32_t rgba;
     double thinning = 1;
   };
+
+  // The band among a supersampled frame's samples. `hard` is for one that is no softer than the default.
+  Band sampled(const Band& band, bool hard) const {
+    if (samples_ == 1) [[likely]]
+      return band;
+    if (band.aa > kDefaultAa) return Band(std::min(band.aa * samples_, kMostAa));
+    return hard ? Band(0) : band;
+  }
+  Band lineBand(const Band& band, double width) const {
+    return sampled(band, width * scale_ > kWidestSmoothLine * samples_);
+  }
+  Band markerBand(const Band& band, double radius) const {
+    return sampled(band, radius * scale_ > kDefaultAa);
+  }
 
   Point placed(Point point) const { return frameFromItem_(point); }
   Segment segment(Point from, Point to) const;
@@ -100,6 +120,7 @@ class ShapeMaker {
   bool cuts_;  // whether the clip is smaller than the frame
   Point frameCentre_;
   double frameRadius_;  // no pixel, with the widest band around it, is further from the centre
+  uint32_t samples_;    // along one of the finished frame's pixels
   uint64_t work_ = 0;
 };
 
@@ -190,13 +211,15 @@ inline double markerThinning(double radius, const Band& band) {
   return radius == 0 || radius < band.aa ? ratio * ratio : 1;
 }
 
-inline Shape ShapeMaker::circle(Point centre, double radius, const Band& band, uint32_t rgba) {
+inline Shape ShapeMaker::circle(Point centre, double radius, const Band& given, uint32_t rgba) {
+  const Band band = sampled(given, false);
   const double widened = std::max(radius * scale_, band.aa);
   return box(kDisc, {placed(centre), {1, 0}, widened, widened, widened},
              {band, rgba, markerThinning(radius * scale_, band)});
 }
 
-inline Shape ShapeMaker::roundLine(Point from, Point to, double width, const Band& band, uint32_t rgba) {
+inline Shape ShapeMaker::roundLine(Point from, Point to, double width, const Band& given, uint32_t rgba) {
+  const Band band = lineBand(given, width);
   const double half = 0.5 * width * scale_;
   if (half == 0) return {};
   const Segment line = segment(from, to);
@@ -205,7 +228,8 @@ inline Shape ShapeMaker::roundLine(Point from, Point to, double width, const Ban
              {band, rgba, half < band.aa ? roundStrokeThinning(line.wholeLength, half, widened) : 1});
 }
 
-inline Shape ShapeMaker::buttLine(Point from, Point to, double width, const Band& band, uint32_t rgba) {
+inline Shape ShapeMaker::buttLine(Point from, Point to, double width, const Band& given, uint32_t rgba) {
+  const Band band = lineBand(given, width);
   const double half = 0.5 * width * scale_;
   const Segment line = segment(from, to);
   const auto kept = [&](double size) { return size == 0 || size < 2 * band.aa ? size * band.sharpness : 1; };

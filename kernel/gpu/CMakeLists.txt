@@ -29,3 +29,4 @@ set_target_properties(karat_gpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE
 karat_shader(plain shade.comp)
 karat_shader(rich shade.comp -DRICH)
 karat_shader(filter filter.comp)
+karat_shader(effect effect.comp)

@@ -22,8 +22,12 @@ const uint kRichEntriesPerRound = 1024u;
 const uint kCarriedWords = 7u;
 const uint kCarriedWordsPerLayer = 4u;
 
+// Without one of the first three, a dispatch writes RGBA8.
 const uint kWritesFloats = 1u;
+const uint kWritesHalves = 16u;
+const uint kWritesShorts = 32u;
 const uint kWritesLinearLight = 2u;
+const uint kBlendsLinearLight = 64u;
 const uint kResumes = 4u;   // earlier shapes have been drawn on this band
 const uint kFinishes = 8u;  // no later ones follow
 
@@ -45,6 +49,8 @@ struct ShadeDispatch {
   uint background;
   uint layers;
   uint flags;
+  uint lights;       // their address in the side store
+  uint sampleShift;  // log2 of the canvas's pixels along one of the target's
 };
 
 // A Filter over a whole target.
@@ -60,10 +66,34 @@ struct FilterDispatch {
   int first;
   uint step;
   uint taps;
+  uint mirrors;  // if so, `first` is not negative
+  uint unused;
+};
+
+struct EffectInput {
+  DeviceAddress texels;
+  uint width;
+  uint height;
+  uint holdsHalves;
+  uint unused;
+};
+
+// An Effect over a whole target.
+struct EffectDispatch {
+  DeviceAddress steps;
+  DeviceAddress inputs;
+  DeviceAddress pixels;
+  uint width;
+  uint rows;
+  uint stepCount;
+  uint inputCount;
+  uint samples;
+  uint flags;
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(ShadeDispatch) == 96 && sizeof(FilterDispatch) == 56);
+static_assert(sizeof(ShadeDispatch) == 104 && sizeof(FilterDispatch) == 64);
+static_assert(sizeof(EffectInput) == 24 && sizeof(EffectDispatch) == 48);
 }  // namespace karat
 #endif
 

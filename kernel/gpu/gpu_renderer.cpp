@@ -3,6 +3,7 @@
 #include "kernel/gpu/gpu_renderer.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "kernel/draw/binning.h"
 #include "kernel/gpu/submission.h"
@@ -44,6 +45,19 @@ uint32_t longestList(const Bins& bins) {
   return longest;
 }
 
+uint flagsFor(TargetFormat format) {
+  switch (format) {
+    case TargetFormat::Rgba8:
+      return 0;
+    case TargetFormat::Half:
+      return kWritesHalves;
+    case TargetFormat::Rgba16:
+      return kWritesShorts;
+    default:
+      return kWritesFloats | (format == TargetFormat::LinearFloat ? kWritesLinearLight : 0);
+  }
+}
+
 class GpuFrame final : public PendingFrame {
  public:
   GpuFrame(Device& device, size_t mostBufferBytes, const DrawList& list, const Cancellation& cancellation)
@@ -62,7 +76,11 @@ class GpuFrame final : public PendingFrame {
                             : targets_.take(target.bytes());
       std::vector<GpuSlice> inputs;
       for (const uint32_t input : pass.inputs) inputs.push_back(filled[input]);
-      pass.filter ? filterPass(pass, inputs[0], pixels) : drawPass(pass, inputs, pixels);
+      if (pass.filter) {
+        filterPass(pass, inputs[0], pixels);
+      } else {
+        pass.effect ? effectPass(pass, inputs, pixels) : drawPass(pass, inputs, pixels);
+      }
       return pixels;
     });
     if (recording_) submit();
@@ -74,7 +92,7 @@ class GpuFrame final : public PendingFrame {
     const Target& target = list_.targets[list_.passes.back().target];
     return {target.width,
             target.height,
-            PixelFormat::Rgba8,
+            target.pixelFormat(),
             {{output_.buffer, output_.mapped()}, target.bytes()}};
   }
 
@@ -114,6 +132,8 @@ class GpuFrame final : public PendingFrame {
     const Filter& filter = *pass.filter;
     const Target& source = list_.targets[pass.inputs[0]];
     const Target& target = list_.targets[pass.target];
+    const uint32_t length = filter.vertical ? source.height : source.width;
+    const auto period = static_cast<int32_t>(2 * length);
     Submission& work = open();
     work.dispatch(Shader::Filter,
                   FilterDispatch{.source = work.use(input),
@@ -122,16 +142,48 @@ class GpuFrame final : public PendingFrame {
                                  .width = target.width,
                                  .rows = target.height,
                                  .sourceWidth = source.width,
-                                 .sourceLength = filter.vertical ? source.height : source.width,
+                                 .sourceLength = length,
                                  .vertical = filter.vertical,
-                                 .first = filter.first,
+                                 .first = filter.mirrors ? filter.first % period + period : filter.first,
                                  .step = filter.step,
-                                 .taps = filter.taps});
+                                 .taps = filter.taps,
+                                 .mirrors = filter.mirrors});
+    finishStep(pass.work + target.bytes());
+  }
+
+  // Shaders are slow to write to host memory, so what is bound for there is copied from the device's own.
+  GpuSlice onDevice(const GpuSlice& pixels, size_t bytes) {
+    return pixels.buffer->placement == Placement::Host
+               ? GpuSlice{device_.borrowBuffer(Placement::Device, bytes)}
+               : pixels;
+  }
+
+  void effectPass(const Pass& pass, const std::vector<GpuSlice>& inputs, const GpuSlice& pixels) {
+    const Target& target = list_.targets[pass.target];
+    Submission& work = open();
+    std::vector<EffectInput> described;
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      const Target& input = list_.targets[pass.inputs[i]];
+      described.push_back(
+          {work.use(inputs[i]), input.width, input.height, input.format == TargetFormat::Half});
+    }
+    const GpuSlice shaded = onDevice(pixels, target.bytes());
+    work.dispatch(Shader::Effect,
+                  EffectDispatch{.steps = work.use(side_) + pass.effect->steps * kSideUnit,
+                                 .inputs = work.use(work.upload(std::as_bytes(std::span(described)))),
+                                 .pixels = work.use(shaded),
+                                 .width = target.width,
+                                 .rows = target.height,
+                                 .stepCount = pass.effect->count,
+                                 .inputCount = static_cast<uint>(inputs.size()),
+                                 .samples = pass.samples,
+                                 .flags = flagsFor(target.format)});
+    if (shaded.buffer != pixels.buffer) work.readBack(shaded, pixels, 0, target.bytes());
     finishStep(pass.work + target.bytes());
   }
 
   void drawPass(const Pass& pass, const std::vector<GpuSlice>& inputs, const GpuSlice& pixels) {
-    const PixelRect whole = list_.targets[pass.target].bounds();
+    const PixelRect whole = canvasOf(pass, list_.targets[pass.target]);
     const size_t rowsThatFit = mostBufferBytes_ / (whole.width() * carriedBytesOf(pass));
     const auto rows = static_cast<int32_t>(std::max<size_t>(rowsThatFit / kGroupSide, 1) * kGroupSide);
     for (int32_t top = whole.top; top < whole.bottom; top += rows) {
@@ -161,8 +213,10 @@ class GpuFrame final : public PendingFrame {
     const Pass& pass = band.pass;
     const Target& target = list_.targets[pass.target];
     const PixelRect region = band.grid.region;
-    const size_t pixelCount = size_t{target.width} * region.height();
-    const size_t offset = target.width * target.pixelBytes() * (region.top - target.top);
+    const size_t pixelCount = static_cast<size_t>(region.width()) * region.height();
+    const size_t rowBytes = target.width * target.pixelBytes();
+    const size_t offset = rowBytes * ((region.top - target.top) / pass.samples);
+    const size_t bytes = rowBytes * (region.height() / pass.samples);
     const bool resumes = run.begin != pass.shapes.begin;
     const bool finishes = run.end == pass.shapes.end;
     const uint32_t perRound = pass.plain ? kPlainEntriesPerRound : kRichEntriesPerRound;
@@ -171,10 +225,8 @@ class GpuFrame final : public PendingFrame {
     Submission& work = open();
     if (!resumes && (rounds > 1 || !finishes))
       band.carried = targets_.take(pixelCount * carriedBytesOf(pass));
-    const bool readsBack = band.pixels.buffer->placement == Placement::Host;
-    const GpuSlice shaded =
-        readsBack ? GpuSlice{device_.borrowBuffer(Placement::Device, pixelCount * target.pixelBytes())}
-                  : band.pixels;
+    const GpuSlice shaded = onDevice(band.pixels, bytes);
+    const bool readsBack = shaded.buffer != band.pixels.buffer;
     std::vector<DeviceAddress> inputs;
     for (const GpuSlice& input : band.inputs) inputs.push_back(work.use(input));
 
@@ -190,16 +242,17 @@ class GpuFrame final : public PendingFrame {
         .pixels = work.use(shaded) + (readsBack ? 0 : offset),
         .left = static_cast<uint>(region.left),
         .top = static_cast<uint>(region.top),
-        .width = target.width,
+        .width = static_cast<uint>(region.width()),
         .rows = static_cast<uint>(region.height()),
         .background = pass.background,
         .layers = pass.layers,
-        .flags = (target.format != TargetFormat::Rgba8 ? kWritesFloats : 0) |
-                 (target.format == TargetFormat::LinearFloat ? kWritesLinearLight : 0) |
-                 (resumes ? kResumes : 0) | (finishes ? kFinishes : 0)};
+        .flags = flagsFor(target.format) | (pass.linear ? kBlendsLinearLight : 0) | (resumes ? kResumes : 0) |
+                 (finishes ? kFinishes : 0),
+        .lights = list_.lights,
+        .sampleShift = static_cast<uint>(std::countr_zero(pass.samples))};
     for (; dispatch.round < rounds; ++dispatch.round)
       work.dispatch(pass.plain ? Shader::Plain : Shader::Rich, dispatch);
-    if (finishes && readsBack) work.readBack(shaded, band.pixels, offset, pixelCount * target.pixelBytes());
+    if (finishes && readsBack) work.readBack(shaded, band.pixels, offset, bytes);
     finishStep(pass.work + pixelCount * target.pixelBytes() + run.size() * sizeof(Shape));
   }
 

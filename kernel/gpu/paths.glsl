@@ -1,9 +1,5 @@
 // Part of shade.comp: a path's coverage, drawn in a colour or a paint.
 
-#define Texels DeviceAddress
-U texelWord(Texels texels, U index) { return Words(texels).at[index]; }
-Pixel texelFloats(Texels texels, U index) { return pixelOf(Quads(texels).at[index]); }
-
 #include "kernel/pixel/gradient.h"
 #include "kernel/pixel/texture.h"
 #include "kernel/pixel/blurred_rect.h"
@@ -11,11 +7,6 @@ Pixel texelFloats(Texels texels, U index) { return pixelOf(Quads(texels).at[inde
 ARRAY_AT(Paints, PaintRecord, 16);
 ARRAY_AT(Ramp, RampPiece, 16);
 ARRAY_AT(Addresses, DeviceAddress, 8);
-
-DeviceAddress inSideStore(uint address) {
-  uint low = dispatch.side.x + address * 16u;
-  return DeviceAddress(low, dispatch.side.y + (low < dispatch.side.x ? 1u : 0u));
-}
 
 DeviceAddress addressIn(float field) { return inSideStore(floatBitsToUint(field) - kAddressMarker); }
 
@@ -51,15 +42,17 @@ PIXEL_FN Pixel blendPath(Pixel pixel, Shape shape, F x, F y) {
   uint coverage = coverageAt(shape, uvec2(toUint(x), toUint(y)));
   if (coverage == 0u) return pixel;
   F opacity = opacityOfCoverage(toFloat(coverage), shape.alpha);
-  if ((shape.style & kPainted) == 0u) return blend(pixel, inkOf(shape.style), opacity);
+  if ((shape.style & kPainted) == 0u) return blend(pixel, inkOfShape(shape, lights()), opacity);
 
   PaintRecord paint = Paints(addressIn(shape.girth)).at[0];
-  if (paint.kind == kBlurredRect) return blend(pixel, inkOf(shape.style), blurredRectAlpha(paint, x, y) * opacity);
+  if (paint.kind == kBlurredRect) return blend(pixel, inkOfShape(shape, lights()), blurredRectAlpha(paint, x, y) * opacity);
   if (paint.kind >= kImage) {
     Texels texels = paint.kind == kImage ? inSideStore(paint.data) : Addresses(dispatch.inputs).at[paint.data];
-    return blendTexture(pixel, shape, paint, texels, x, y, opacity);
+    return blendTexture(pixel, shape, lights(), paint, texels, x, y, opacity);
   }
   F offset = gradientOffset(paint, paint.kind, x, y);
   F extended = extendedOffset(paint, offset);
-  return blendGradient(pixel, paint.kind, offset, rampTint(pieceAt(paint, extended), extended), opacity);
+  Tint tint = rampTint(pieceAt(paint, extended), extended);
+  tint.ink = litInk(tint.ink, shape, lights());
+  return blendGradient(pixel, paint.kind, offset, tint, opacity);
 }

@@ -23,6 +23,7 @@ U toUint(F a) { return uint(a); }
   layout(buffer_reference, std430, buffer_reference_align = alignment) buffer Name { Type at[]; }
 ARRAY_AT(Words, uint, 4);
 ARRAY_AT(Floats, float, 4);
+ARRAY_AT(Pairs, uvec2, 8);
 ARRAY_AT(Quads, vec4, 16);
 
 #include "kernel/pixel/shape.h"
@@ -33,3 +34,24 @@ ARRAY_AT(Quads, vec4, 16);
 
 Pixel pixelOf(vec4 quad) { return Pixel(quad.x, quad.y, quad.z, quad.w); }
 vec4 quadOf(Pixel pixel) { return vec4(pixel.red, pixel.green, pixel.blue, pixel.alpha); }
+
+#define Texels DeviceAddress
+U texelWord(Texels texels, U index) { return Words(texels).at[index]; }
+Pixel texelFloats(Texels texels, U index) { return pixelOf(Quads(texels).at[index]); }
+
+ARRAY_AT(Lights, Light, 16);
+Light lightAt(Lights lights, uint index) { return lights.at[index]; }
+
+#include "kernel/pixel/light.h"
+#include "kernel/pixel/wide.h"
+
+void storePixel(DeviceAddress pixels, uint index, Pixel pixel, uint flags) {
+  if ((flags & kWritesFloats) != 0u) {
+    Quads(pixels).at[index] = quadOf(pixel);
+  } else if ((flags & (kWritesHalves | kWritesShorts)) != 0u) {
+    WidePixel wide = (flags & kWritesHalves) != 0u ? packHalves(pixel) : packShorts(pixel);
+    Pairs(pixels).at[index] = uvec2(wide.redGreen, wide.blueAlpha);
+  } else {
+    Words(pixels).at[index] = packStraight(pixel);
+  }
+}

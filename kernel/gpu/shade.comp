@@ -10,6 +10,13 @@ layout(push_constant) uniform Constants { ShadeDispatch dispatch; };
 ARRAY_AT(Shapes, Shape, 8);
 ARRAY_AT(Ladders, GlowLadder, 8);
 
+DeviceAddress inSideStore(uint address) {
+  uint low = dispatch.side.x + address * 16u;
+  return DeviceAddress(low, dispatch.side.y + (low < dispatch.side.x ? 1u : 0u));
+}
+
+Lights lights() { return Lights(inSideStore(dispatch.lights)); }
+
 #ifdef RICH
 #include "kernel/pixel/transfer.h"
 #include "kernel/pixel/layer.h"
@@ -38,6 +45,8 @@ struct Progress {
 shared Shape staged[kGroupSize];
 // For each block, a bit for each staged shape that may touch it.
 shared uint touching[kBlockCount * kWordsPerBlock];
+// The group's finished pixels, row by row, while they are averaged.
+shared Pixel finished[kGroupSize];
 
 uvec2 cornerOfBlock(uint block) { return uvec2((block & 1u) * 8u, (block >> 1) * 4u); }
 
@@ -104,7 +113,7 @@ void draw(inout Progress progress, Shape shape, F x, F y) {
     progress.stroke = shape.style >> 8;
     progress.nearest = min(progress.nearest, squaredDistanceToSegment(shape, x, y));
   } else {
-    progress.pixel = blend(progress.pixel, inkOf(shape.style), opacityAt(depthIn(shape, kind, x, y), shape.alpha));
+    progress.pixel = blend(progress.pixel, inkOfShape(shape, lights()), opacityAt(depthIn(shape, kind, x, y), shape.alpha));
   }
 }
 
@@ -143,16 +152,29 @@ void suspend(uint word, Progress progress) {
 #endif
 }
 
-void finish(uint pixelIndex, Progress progress) {
+// All of the group must call it. The top left invocation of each square of samples gets their mean.
+Pixel meanOfSamples(Pixel pixel, uvec2 inBand) {
+  uint slot = (inBand.y & (kGroupSide - 1u)) * kGroupSide + (inBand.x & (kGroupSide - 1u));
+  finished[slot] = pixel;
+  for (uint side = 1u; side < 1u << dispatch.sampleShift; side += side) {
+    barrier();
+    if (((inBand.x | inBand.y) & (2u * side - 1u)) != 0u) continue;
+    uint below = slot + side * kGroupSide;
+    finished[slot] = pixel = meanOfFour(pixel, finished[slot + side], finished[below], finished[below + side]);
+  }
+  return pixel;
+}
+
+void finish(uvec2 inBand, bool onFrame, Progress progress) {
   finishGlow(progress);
+  uint shift = dispatch.sampleShift;
+  if (shift != 0u) progress.pixel = meanOfSamples(progress.pixel, inBand);
+  if (!onFrame || ((inBand.x | inBand.y) & ((1u << shift) - 1u)) != 0u) return;
 #ifdef RICH
   if ((dispatch.flags & kWritesLinearLight) != 0u) progress.pixel = transferred(progress.pixel, true);
 #endif
-  if ((dispatch.flags & kWritesFloats) != 0u) {
-    Quads(dispatch.pixels).at[pixelIndex] = quadOf(progress.pixel);
-  } else {
-    Words(dispatch.pixels).at[pixelIndex] = packStraight(progress.pixel);
-  }
+  if ((dispatch.flags & (kWritesHalves | kBlendsLinearLight)) == kWritesHalves) progress.pixel = inLinearLight(progress.pixel);
+  storePixel(dispatch.pixels, (inBand.y >> shift) * (dispatch.width >> shift) + (inBand.x >> shift), progress.pixel, dispatch.flags);
 }
 
 void main() {
@@ -172,7 +194,7 @@ void main() {
   uint end = min(begin + kEntriesPerRound, listEnd);
   if (dispatch.round > 0u && begin >= listEnd) return;
 
-  Progress progress = Progress(backgroundPixel(dispatch.background), kBeyondAnyGlow, 0u, 0u);
+  Progress progress = Progress(clearedPixel(dispatch.background, (dispatch.flags & kBlendsLinearLight) != 0u), kBeyondAnyGlow, 0u, 0u);
   if (onFrame && ((dispatch.flags & kResumes) != 0u || dispatch.round > 0u)) progress = resume(firstCarriedWord(pixelIndex));
 
   for (uint batch = begin; batch < end; batch += kGroupSize) {
@@ -190,10 +212,9 @@ void main() {
     }
   }
 
-  if (!onFrame) return;
   if ((dispatch.flags & kFinishes) != 0u && end == listEnd) {
-    finish(pixelIndex, progress);
-  } else {
+    finish(inBand, onFrame, progress);
+  } else if (onFrame) {
     suspend(firstCarriedWord(pixelIndex), progress);
   }
 }

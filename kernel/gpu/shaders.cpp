@@ -21,8 +21,16 @@ std::span<const uint32_t> spirvOf(Shader shader, bool askForNearestEven) {
   static constexpr uint32_t kFilterNearestEven[] =
 #include "filter_nearest_even.inc"
       ;
-  static constexpr std::span<const uint32_t> kVariants[][2] = {
-      {kPlain, kPlainNearestEven}, {kRich, kRichNearestEven}, {kFilter, kFilterNearestEven}};
+  static constexpr uint32_t kEffect[] =
+#include "effect.inc"
+      ;
+  static constexpr uint32_t kEffectNearestEven[] =
+#include "effect_nearest_even.inc"
+      ;
+  static constexpr std::span<const uint32_t> kVariants[][2] = {{kPlain, kPlainNearestEven},
+                                                               {kRich, kRichNearestEven},
+                                                               {kFilter, kFilterNearestEven},
+                                                               {kEffect, kEffectNearestEven}};
   return kVariants[static_cast<size_t>(shader)][askForNearestEven ? 1 : 0];
 }
 

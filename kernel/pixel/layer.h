@@ -74,24 +74,49 @@ PIXEL_FN Ink mixInks(uint mode, Ink under, Ink top) {
   return ink;
 }
 
+// Some modes carry over to light above white. The rest are defined only up to white, and clip it.
+PIXEL_FN F mixLight(uint mode, F under, F top, F clipped) {
+  if (mode == kScreen) return under + top - min(under, 1.0f) * min(top, 1.0f);
+  if (mode == kMultiply || mode == kDarken || mode == kLighten || mode == kDifference)
+    return min(mixChannel(mode, under, top), kBrightest);
+  return clipped;
+}
+
+PIXEL_FN Ink mixPixels(uint mode, bool aboveWhite, Pixel pixel, Pixel layer) {
+  Ink ink = mixInks(mode, straightOf(pixel), straightOf(layer));
+  ink.red = saturate(ink.red);
+  ink.green = saturate(ink.green);
+  ink.blue = saturate(ink.blue);
+  if (!aboveWhite) return ink;
+  Ink under = unitInkOf(pixel);
+  Ink top = unitInkOf(layer);
+  ink.red = mixLight(mode, under.red, top.red, ink.red);
+  ink.green = mixLight(mode, under.green, top.green, ink.green);
+  ink.blue = mixLight(mode, under.blue, top.blue, ink.blue);
+  return ink;
+}
+
 // Where the layer is empty this returns the pixel bit for bit, so lanes may skip such places.
-PIXEL_FN Pixel blendLayer(Pixel pixel, Pixel layer, uint mode, float opacity) {
+PIXEL_FN Pixel blendLayer(Pixel pixel, Pixel layer, uint flaggedMode, float opacity) {
+  uint mode = flaggedMode & kBlendModeMask;
+  bool aboveWhite = (flaggedMode & kBlendsAboveWhite) != 0u;
   Pixel source = scaled(layer, F(opacity));
   if (mode == kNormal) return over(pixel, source);
   Pixel result;
   if (mode == kAdd) {
-    result.red = min(pixel.red + source.red, max(pixel.red, 255.0f));
-    result.green = min(pixel.green + source.green, max(pixel.green, 255.0f));
-    result.blue = min(pixel.blue + source.blue, max(pixel.blue, 255.0f));
+    float most = aboveWhite ? kBrightest * 255.0f : 255.0f;
+    result.red = min(pixel.red + source.red, max(pixel.red, most));
+    result.green = min(pixel.green + source.green, max(pixel.green, most));
+    result.blue = min(pixel.blue + source.blue, max(pixel.blue, most));
     result.alpha = min(pixel.alpha + source.alpha, max(pixel.alpha, 1.0f));
     return result;
   }
-  Ink mixed = mixInks(mode, straightOf(pixel), straightOf(layer));
+  Ink mixed = mixPixels(mode, aboveWhite, pixel, layer);
   precise F overlap = pixel.alpha * source.alpha * 255.0f;
   precise F bare = 1.0f - pixel.alpha;
-  result.red = source.red * bare + saturate(mixed.red) * overlap;
-  result.green = source.green * bare + saturate(mixed.green) * overlap;
-  result.blue = source.blue * bare + saturate(mixed.blue) * overlap;
+  result.red = source.red * bare + mixed.red * overlap;
+  result.green = source.green * bare + mixed.green * overlap;
+  result.blue = source.blue * bare + mixed.blue * overlap;
   result.alpha = source.alpha;
   return over(pixel, result);
 }

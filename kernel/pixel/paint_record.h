@@ -69,6 +69,8 @@ const uint kSaturation = 13u;
 const uint kColour = 14u;
 const uint kLuminosity = 15u;
 const uint kAdd = 16u;
+const uint kBlendModeMask = 31u;
+const uint kBlendsAboveWhite = 32u;  // with a mode, in an HDR scene
 
 // Each of 24 nested groups, and an item inside them, may hold layers for a turned clip, itself and its mask.
 const uint kMostLayers = 80u;

@@ -59,9 +59,13 @@ PIXEL_FN Pixel sampleTexture(PaintRecord paint, Texels texels, F x, F y) {
                 summed(weightedTexel(paint, texels, west, south), weightedTexel(paint, texels, east, south)));
 }
 
-PIXEL_FN Pixel blendTexture(Pixel pixel, Shape shape, PaintRecord paint, Texels texels, F x, F y, F opacity) {
+PIXEL_FN Pixel blendTexture(Pixel pixel, Shape shape, Lights lights, PaintRecord paint, Texels texels, F x,
+                            F y, F opacity) {
   Pixel source = sampleTexture(paint, texels, x, y);
-  if ((paint.flags & kAlphaOnly) != 0u) return blend(pixel, inkOf(shape.style), source.alpha * opacity);
+  if ((paint.flags & kAlphaOnly) != 0u)
+    return blend(pixel, inkOfShape(shape, lights), source.alpha * opacity);
   if ((paint.flags & kFromLinearLight) != 0u) source = transferred(source, false);
+  // What a target holds was lit as it was drawn.
+  if (paint.kind == kImage) source = litPixel(source, shape, lights);
   return over(pixel, scaled(source, opacity));
 }

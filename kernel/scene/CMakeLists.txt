@@ -13,8 +13,12 @@ karat_library(scene
     motion/easing.cpp
     motion/timeline.cpp
     offscreen.cpp
+    pass_list.cpp
     passes.cpp
     plan.cpp
+    post/chain.cpp
+    post/finish.cpp
+    post/shape_lighter.cpp
     text/scene_fonts.cpp
     text/text_item.cpp
     vector/blurred_rect_item.cpp

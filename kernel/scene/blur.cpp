@@ -11,15 +11,16 @@ namespace {
 // Under this, a neighbour's weight is too small to change a byte.
 constexpr double kLeastSigma = 0.25;
 
-// With four samples a sigma, bilinear sampling stays within a level.
-int32_t stepFor(double sigma) { return std::max(static_cast<int32_t>(sigma / 4), 1); }
 int32_t radiusFor(double sigma) {
   return sigma < kLeastSigma ? 0 : static_cast<int32_t>(std::ceil(3.2 * sigma));
 }
 
-std::vector<float> gaussianWeights(double variance, int32_t radius) {
+std::vector<float> gaussianWeights(double variance, int32_t taps) {
   std::vector<double> curve;
-  for (int32_t i = -radius; i <= radius; ++i) curve.push_back(portable::exp(-0.5 * i * i / variance));
+  for (int32_t tap = 0; tap < taps; ++tap) {
+    const double offset = tap - 0.5 * (taps - 1);
+    curve.push_back(portable::exp(-0.5 * offset * offset / variance));
+  }
   const double total = std::accumulate(curve.begin(), curve.end(), 0.0);
   std::vector<float> weights(curve.size());
   std::ranges::transform(curve, weights.begin(),
@@ -29,7 +30,10 @@ std::vector<float> gaussianWeights(double variance, int32_t radius) {
 
 }  // namespace
 
-double blurMargin(double sigma) { return radiusFor(sigma) + stepFor(sigma) + 2; }
+// With four samples a sigma, bilinear sampling stays within a level.
+int32_t blurStep(double sigma) { return std::max(static_cast<int32_t>(sigma / 4), 1); }
+
+double blurMargin(double sigma) { return radiusFor(sigma) + blurStep(sigma) + 2; }
 
 BlurAxis planBlurAxis(double sigma, Interval content, Interval visible, SideWriter& side) {
   const int32_t radius = radiusFor(sigma);
@@ -37,7 +41,7 @@ BlurAxis planBlurAxis(double sigma, Interval content, Interval visible, SideWrit
     return {std::nullopt, static_cast<uint32_t>(content.end - content.begin),
             static_cast<double>(content.begin)};
 
-  const int32_t step = stepFor(sigma);
+  const int32_t step = blurStep(sigma);
   const int32_t first = std::max(content.begin - radius, visible.begin);
   const int32_t last = std::min(content.end + radius, visible.end) - 1;
   if (last < first) return {};
@@ -46,13 +50,26 @@ BlurAxis planBlurAxis(double sigma, Interval content, Interval visible, SideWrit
   const int32_t firstSample = grid + (first - grid) / step * step;
 
   // Bilinear sampling adds a little blur of its own.
-  const std::vector<float> weights = gaussianWeights(sigma * sigma - (step * step - 1) / 6.0, radius);
+  const std::vector<float> weights = gaussianWeights(sigma * sigma - (step * step - 1) / 6.0, 2 * radius + 1);
   return {Filter{.first = firstSample - radius - content.begin,
                  .step = static_cast<uint32_t>(step),
                  .taps = static_cast<uint32_t>(weights.size()),
                  .weights = side.write<float>(weights)},
           static_cast<uint32_t>((last - firstSample + step - 1) / step + 1), firstSample + 0.5 - 0.5 * step,
           static_cast<double>(step)};
+}
+
+BlurAxis planMirroredAxis(double sigma, uint32_t length, int32_t step, SideWriter& side) {
+  const int32_t radius = radiusFor(sigma);
+  if (radius == 0) return {std::nullopt, length};
+  const std::vector<float> weights = gaussianWeights(sigma * sigma, 2 * radius + 2 - step % 2);
+  const auto taps = static_cast<int32_t>(weights.size());
+  return {Filter{.first = (step - taps) / 2,
+                 .step = static_cast<uint32_t>(step),
+                 .taps = static_cast<uint32_t>(taps),
+                 .weights = side.write<float>(weights),
+                 .mirrors = true},
+          (length + step - 1) / step, 0, static_cast<double>(step)};
 }
 
 BlurAxis planShrinkingAxis(int32_t length, int32_t factor, SideWriter& side) {

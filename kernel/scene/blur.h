@@ -9,6 +9,9 @@ namespace karat {
 // In pixels.
 inline constexpr double kMostSigma = 1024;
 
+// How many pixels apart a blur is worked out.
+int32_t blurStep(double sigma);
+
 // How far from a visible pixel content can still reach it.
 double blurMargin(double sigma);
 
@@ -27,6 +30,10 @@ struct BlurAxis {
 };
 
 BlurAxis planBlurAxis(double sigma, Interval content, Interval visible, SideWriter& side);
+
+// A blur of a whole target, mirrored at its edges. Each output pixel stands for `step` input pixels, and lies
+// at their middle.
+BlurAxis planMirroredAxis(double sigma, uint32_t length, int32_t step, SideWriter& side);
 
 // Each output pixel is the mean of `factor` input pixels.
 BlurAxis planShrinkingAxis(int32_t length, int32_t factor, SideWriter& side);

@@ -12,6 +12,7 @@
 #include "kernel/outline/fill.h"
 #include "kernel/scene/item.h"
 #include "kernel/scene/passes.h"
+#include "kernel/scene/post/shape_lighter.h"
 #include "kernel/scene/text/text_item.h"
 #include "kernel/scene/vector/blurred_rect_item.h"
 #include "kernel/scene/vector/image_item.h"
@@ -56,9 +57,9 @@ class FirstError {
 // There are never more sinks than threads, because each holds a partly filled page of the side store.
 class SinkPool {
  public:
-  ShapeSink& borrow(SideStore& store) {
+  ShapeSink& borrow(SideStore& store, uint32_t samples) {
     const std::lock_guard lock(mutex_);
-    if (idle_.empty()) return all_.emplace_back(store).sink;
+    if (idle_.empty()) return all_.emplace_back(store, samples).sink;
     ShapeSink& sink = *idle_.back();
     idle_.pop_back();
     return sink;
@@ -72,7 +73,7 @@ class SinkPool {
  private:
   // Threads write to their sinks all the time, so no two may share a cache line.
   struct alignas(128) Apart {
-    explicit Apart(SideStore& store) : sink(store) {}
+    Apart(SideStore& store, uint32_t samples) : sink(store, samples) {}
     ShapeSink sink;
   };
 
@@ -92,7 +93,8 @@ void lowerClip(const Step& step, const VectorJob& job) {
     readBareOutline(path, outline);
   }
   fillOutline(outline, job.canvasFromItem, rectangle ? FillRule::NonZero : fillRuleOf(path),
-              rectangle || path.hard_edges(), Brush::solid(0xffffffff), job.sink, job.cancellation);
+              job.fillsHard(rectangle || path.hard_edges()), Brush::solid(0xffffffff), job.sink,
+              job.cancellation);
 }
 
 void refuseTooMuchWork(uint64_t work) {
@@ -104,19 +106,21 @@ void refuseTooMuchWork(uint64_t work) {
 class Lowering {
  public:
   Lowering(const v1::Scene& scene, const v1::View& view, SceneAssets& assets,
-           const Cancellation& cancellation)
+           const Cancellation& cancellation, PlanOptions options = {})
       : assets_(assets),
         cancellation_(cancellation),
         palette_(scene, view.time()),
-        plan_(planScene(scene, view, palette_)),
+        plan_(planScene(scene, view, palette_, options)),
         work_(plan_.canvases.size()) {}
 
   DrawList run() && {
     list_.ladders = Buffer<GlowLadder>(plan_.glowStrokes);
     lowerUncountedSteps();
     placeSteps();
+    if (plan_.finish.hdr) lighter_.emplace(list_);
     fillSteps();
     addPasses(plan_, work_, list_);
+    finishLighting();
     uint64_t work = 0;
     for (const Pass& pass : list_.passes) work += pass.work;
     refuseTooMuchWork(work);
@@ -139,7 +143,7 @@ class Lowering {
     FirstError errors;
     // A few items are seldom worth waking other threads for.
     parallelFor(steps.size(), steps.size() > 8 ? 1 : 8, [&](size_t begin, size_t end) {
-      ShapeSink& sink = sinks_.borrow(*list_.side);
+      ShapeSink& sink = sinks_.borrow(*list_.side, plan_.finish.samples);
       // Shared counts are brought up to date now and then, since threads would fight over them at each item.
       uint64_t countedWork = sink.work();
       size_t countedShapes = sink.shapes().size();
@@ -244,15 +248,28 @@ class Lowering {
         if (place != step.place) {
           if (maker) addWork(place->canvas, maker->work());
           place = step.place;
-          maker.emplace(plan_.canvases[place->canvas].bounds, place->canvasFromItem, place->clip);
+          maker.emplace(plan_.canvases[place->canvas].bounds, place->canvasFromItem, place->clip,
+                        plan_.finish.samples);
         }
         under([&] { return step.path.text(); },
               [&] {
                 lowerBatch(*step.item, step.number, {palette_, *maker, part, shapes});
               });
       }
+      if (lighter_ && step.intensity) lighter_->light({shapes + part.begin, part.size()}, *step.intensity);
     }
     if (maker) addWork(place->canvas, maker->work());
+  }
+
+  // A composite has had no shape until now, and a shadow's has a colour.
+  void finishLighting() {
+    if (!lighter_) return;
+    for (const Step* step : ordered_) {
+      if (step->kind == Step::Kind::Composite && step->intensity)
+        lighter_->light({&list_.shapes[step->shapes.begin], 1}, *step->intensity);
+    }
+    SideWriter side(*list_.side);
+    lighter_->finish(side);
   }
 
   void lowerBatch(const v1::Item& item, uint32_t ladder, const ItemJob& job) {
@@ -270,17 +287,17 @@ class Lowering {
   std::vector<const Step*> ordered_;  // by their shapes
   SinkPool sinks_;
   DrawList list_;
+  std::optional<ShapeLighter> lighter_;
 };
 
 }  // namespace
 
 SceneCost estimateCost(const v1::Scene& scene, const v1::View& view) {
   Palette palette(scene, view.time());
-  const Plan plan = planScene(scene, view, palette, true);
-  const Target frame{static_cast<uint32_t>(plan.canvases[0].bounds.right),
-                     static_cast<uint32_t>(plan.canvases[0].bounds.bottom)};
+  const Plan plan = planScene(scene, view, palette, {.estimating = true});
+  const Target& frame = plan.finish.frame;
   return {frame.width, frame.height, plan.instances,
-          frame.bytes() + plan.instances * sizeof(Shape) + plan.glowStrokes * sizeof(GlowLadder)};
+          plan.finish.bytes() + plan.instances * sizeof(Shape) + plan.glowStrokes * sizeof(GlowLadder)};
 }
 
 DrawList lower(const v1::Scene& scene, const v1::View& view, SceneAssets& assets,
@@ -291,6 +308,11 @@ DrawList lower(const v1::Scene& scene, const v1::View& view, SceneAssets& assets
 DrawList lower(const v1::Scene& scene, const v1::View& view, const Cancellation& cancellation) {
   SceneAssets assets(scene);
   return lower(scene, view, assets, cancellation);
+}
+
+DrawList lowerBare(const v1::Scene& scene, const v1::View& view) {
+  SceneAssets assets(scene);
+  return Lowering(scene, view, assets, {}, {.bare = true}).run();
 }
 
 }  // namespace karat

@@ -21,7 +21,7 @@ struct SceneCost {
   uint32_t width = 0;  // of the frame
   uint32_t height = 0;
   uint64_t instances = 0;  // lines, quads and glow segments
-  uint64_t bytes = 0;      // the frame and those instances
+  uint64_t bytes = 0;      // the frame, its post chain and those instances
 };
 
 // Reads no instance, so it is quick. Refuses a frame or an instance count past the limits.
@@ -33,5 +33,9 @@ class SceneAssets;
 DrawList lower(const v1::Scene& scene, const v1::View& view, const Cancellation& cancellation = {});
 DrawList lower(const v1::Scene& scene, const v1::View& view, SceneAssets& assets,
                const Cancellation& cancellation = {});
+
+// For finding what lies where. It leaves out HDR, supersampling and the post chain, so its last pass draws
+// plain shapes, in the frame's own pixels, to RGBA8.
+DrawList lowerBare(const v1::Scene& scene, const v1::View& view);
 
 }  // namespace karat

@@ -11,13 +11,6 @@ constexpr double kMostCanvasSide = 32'767;
 constexpr double kLargestTinyTile = 6;
 constexpr int32_t kTinyTileShrinking = 8;
 
-Point readSigma(const Numbers& sigma) {
-  if (sigma.size() > 2)
-    fail(ErrorCode::BadInput, "sigma: has {} numbers; give one, or one for x and one for y", sigma.size());
-  if (sigma.empty()) return {};
-  return {checkedSize("sigma[0]", sigma[0]), checkedSize("sigma[1]", sigma[sigma.size() - 1])};
-}
-
 PixelRect canvasOfSize(Point size) {
   if (!(std::max(size.x, size.y) <= kMostCanvasSide)) {
     fail(ErrorCode::OverLimit,
@@ -68,6 +61,13 @@ TileWindow windowOnTile(double tile, double seenFrom, double seenTo) {
 }
 
 }  // namespace
+
+Point readSigma(const Numbers& sigma) {
+  if (sigma.size() > 2)
+    fail(ErrorCode::BadInput, "sigma: has {} numbers; give one, or one for x and one for y", sigma.size());
+  if (sigma.empty()) return {};
+  return {checkedSize("sigma[0]", sigma[0]), checkedSize("sigma[1]", sigma[sigma.size() - 1])};
+}
 
 Effects readEffects(const v1::Blur* blur, const v1::Shadow* shadow, const char* shadowField,
                     const Palette& palette) {

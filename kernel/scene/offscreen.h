@@ -14,6 +14,9 @@ struct Effects {
   uint32_t shadowColour = 0;
 };
 
+// A field named `sigma`, of up to two numbers.
+Point readSigma(const Numbers& sigma);
+
 // Either may be null.
 Effects readEffects(const v1::Blur* blur, const v1::Shadow* shadow, const char* shadowField,
                     const Palette& palette);

@@ -1,16 +1,14 @@
 #include "kernel/scene/passes.h"
 
-#include "kernel/scene/blur.h"
+#include <map>
+
+#include "kernel/scene/post/chain.h"
 #include "kernel/scene/vector/regions.h"
 
 namespace karat {
 namespace {
 
 constexpr uint64_t kLeastBytesWorthABreak = uint64_t{32} << 20;
-
-uint64_t areaOf(const PixelRect& rect) {
-  return rect.empty() ? 0 : static_cast<uint64_t>(rect.width()) * static_cast<uint64_t>(rect.height());
-}
 
 Target floatTargetOf(const PixelRect& canvas) {
   return {static_cast<uint32_t>(canvas.right), static_cast<uint32_t>(canvas.bottom), TargetFormat::Float};
@@ -19,15 +17,22 @@ Target floatTargetOf(const PixelRect& canvas) {
 class PassBuilder {
  public:
   PassBuilder(const Plan& plan, std::span<const uint64_t> work, DrawList& list)
-      : plan_(plan), work_(work), list_(list), sink_(*list.side) {}
+      : plan_(plan), work_(work), list_(list), sink_(*list.side), passes_(list, sink_.side()) {}
 
+  void addFrame() {
+    const uint32_t drawn = addCanvas(0, false).value_or(0);
+    addPostPasses(plan_.finish, drawn, (plan_.background & 0xff) == 0xff, passes_);
+  }
+
+ private:
   // Returns its target, or nothing if it is cut to its content and has none.
   std::optional<uint32_t> addCanvas(uint32_t index, bool cutToContent) {
     const Canvas& canvas = plan_.canvases[index];
-    const uint64_t liveBefore = liveBytes_;
+    const uint64_t liveBefore = mark();
     Pass pass{.background = index == 0 ? plan_.background : 0,
               .work = work_[index],
-              .plain = canvas.format != TargetFormat::LinearFloat};
+              .plain = canvas.format != TargetFormat::LinearFloat,
+              .linear = index == 0 && plan_.finish.hdr};
     if (!canvas.steps.empty())
       pass.shapes = {canvas.steps.front().shapes.begin, canvas.steps.back().shapes.end};
     for (const uint32_t pattern : canvas.patterns) pass.inputs.push_back(addTile(pattern));
@@ -37,22 +42,23 @@ class PassBuilder {
     std::optional<uint32_t> latestTarget;
     bool hasLayers = false;
     int depth = 0;
-    const uint64_t liveWithTiles = liveBytes_;
+    const uint64_t liveWithTiles = mark();
     for (const Step& step : canvas.steps) {
       pass.plain = pass.plain && (step.kind == Step::Kind::Batch || step.shapes.size() == 0);
       if (step.kind == Step::Kind::Marker) {
         hasLayers = true;
         depth += step.number == kPushLayer ? 1 : -1;
       }
-      if (step.kind == Step::Kind::Break && depth == 0 &&
-          paysToBreak(canvas, pass, liveBytes_ - liveWithTiles)) {
-        liveBytes_ = liveWithTiles;
+      if (step.kind == Step::Kind::Break && depth == 0 && paysToBreak(canvas, pass, mark() - liveWithTiles)) {
+        releaseTo(liveWithTiles);
         breakPass(step, canvas, pass);
       }
       if (step.kind != Step::Kind::Composite) continue;
       const Composite& composite = plan_.composites[step.number];
-      if (std::exchange(latestCanvas, composite.canvas) != composite.canvas)
-        latestTarget = addCanvas(composite.canvas, true);
+      if (std::exchange(latestCanvas, composite.canvas) != composite.canvas) {
+        latestTarget =
+            plan_.canvases[latestCanvas].whole ? addWholeCanvas(latestCanvas) : addCanvas(latestCanvas, true);
+      }
       if (latestTarget) addComposite(step, *latestTarget, canvas, pass);
     }
 
@@ -61,7 +67,11 @@ class PassBuilder {
       const PixelRect content = boundLayers(pass);
       if (cutToContent) bounds = content;
     }
-    liveBytes_ = liveBefore;
+    releaseTo(liveBefore);
+    if (index == 0) {
+      pass.samples = plan_.finish.samples;
+      return passes_.add(std::move(pass), plan_.finish.drawn());
+    }
     if (bounds.empty()) return std::nullopt;
     return addPass(std::move(pass),
                    {static_cast<uint32_t>(bounds.width()), static_cast<uint32_t>(bounds.height()),
@@ -69,7 +79,6 @@ class PassBuilder {
                    canvas.path);
   }
 
- private:
   // A pass holds every blur that it composites until it has run, which thousands of shadows cannot afford.
   // The next pass covers its own background with the picture so far, which a translucent one would show
   // through.
@@ -98,19 +107,32 @@ class PassBuilder {
   }
 
   uint32_t addPass(Pass pass, const Target& target, const PathLink& path) {
-    if (target.format != TargetFormat::Rgba8) {
-      liveBytes_ += target.bytes();
-      if (target.bytes() > kMostTargetBytes || liveBytes_ > kMostLiveTargetBytes) {
-        fail(ErrorCode::OverLimit,
-             "{}: its {}x{} px offscreen target is over the limit of {} MiB for one, or {} MiB for all that "
-             "are in use at once",
-             path.text(), target.width, target.height, kMostTargetBytes >> 20, kMostLiveTargetBytes >> 20);
-      }
-    }
-    pass.target = static_cast<uint32_t>(list_.targets.size());
-    list_.targets.push_back(target);
-    return list_.passes.emplace_back(std::move(pass)).target;
+    return under([&] { return path.text(); }, [&] { return passes_.add(std::move(pass), target); });
   }
+
+  // It is held from then on, for whatever else may read it.
+  uint32_t addWholeCanvas(uint32_t index) {
+    if (const auto known = wholeTargets_.find(index); known != wholeTargets_.end()) return known->second;
+    const Canvas& canvas = plan_.canvases[index];
+    uint32_t target = 0;
+    if (canvas.mixture) {
+      std::vector<uint32_t> inputs;
+      for (const uint32_t source : canvas.mixture->canvases) inputs.push_back(addWholeCanvas(source));
+      target =
+          under([&] { return canvas.path.text(); },
+                [&] {
+                  return passes_.addEffect({&canvas.mixture->step, 1}, inputs, floatTargetOf(canvas.bounds));
+                });
+    } else {
+      target = addCanvas(index, false).value_or(0);
+    }
+    wholeBytes_ += list_.targets[target].bytes();
+    return wholeTargets_[index] = target;
+  }
+
+  // Targets made since `mark` was taken have fallen out of use, except those of whole canvases.
+  uint64_t mark() const { return passes_.liveBytes - wholeBytes_; }
+  void releaseTo(uint64_t mark) { passes_.liveBytes = mark + wholeBytes_; }
 
   uint32_t addTile(uint32_t index) {
     const Canvas& canvas = plan_.canvases[index];
@@ -124,13 +146,7 @@ class PassBuilder {
   }
 
   uint32_t addFilter(uint32_t source, const BlurAxis& axis, bool vertical, const PathLink& path) {
-    if (!axis.filter) return source;
-    Target target = list_.targets[source];
-    (vertical ? target.height : target.width) = axis.length;
-    Pass pass{
-        .work = areaOf(target.bounds()) * axis.filter->taps / 4, .inputs = {source}, .filter = axis.filter};
-    pass.filter->vertical = vertical;
-    return addPass(std::move(pass), target, path);
+    return under([&] { return path.text(); }, [&] { return passes_.addFilter(source, axis, vertical); });
   }
 
   void addComposite(const Step& step, uint32_t source, const Canvas& outer, Pass& pass) {
@@ -151,7 +167,7 @@ class PassBuilder {
     // Going down first reads whole rows, and leaves fewer of them for the slower way across.
     const uint32_t halfway = addFilter(source, down, true, step.path);
     const uint32_t blurred = addFilter(halfway, across, false, step.path);
-    if (halfway != source && halfway != blurred) liveBytes_ -= list_.targets[halfway].bytes();
+    if (halfway != source && halfway != blurred) passes_.liveBytes -= list_.targets[halfway].bytes();
 
     const Affine outerFromTexture = composite.outerFromCanvas *
                                     Affine::translation({across.origin, down.origin}) *
@@ -227,13 +243,15 @@ class PassBuilder {
   std::span<const uint64_t> work_;
   DrawList& list_;
   ShapeSink sink_;
-  uint64_t liveBytes_ = 0;  // at most this much is held while the next pass runs
+  PassList passes_;
+  std::map<uint32_t, uint32_t> wholeTargets_;  // by canvas
+  uint64_t wholeBytes_ = 0;
 };
 
 }  // namespace
 
 void addPasses(const Plan& plan, std::span<const uint64_t> work, DrawList& list) {
-  PassBuilder(plan, work, list).addCanvas(0, false);
+  PassBuilder(plan, work, list).addFrame();
 }
 
 }  // namespace karat

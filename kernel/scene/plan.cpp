@@ -42,8 +42,15 @@ MaskStyle readMaskStyle(const v1::Mask& mask) {
 
 }  // namespace
 
-Plan Planner::run(const v1::Scene& scene, const v1::View& view) && {
-  const Viewport viewport = viewportOf(scene, view);
+Plan Planner::run(const v1::Scene& scene, const v1::View& view, bool bare) && {
+  Viewport viewport = viewportOf(scene, view);
+  plan_.finish = bare ? Finish{.frame = viewport.target} : readFinish(scene, view);
+  hdr_ = scene.hdr();
+  linear_ = plan_.finish.hdr;
+  // From here on a pixel is a sample.
+  viewport.target.width *= plan_.finish.samples;
+  viewport.target.height *= plan_.finish.samples;
+  viewport.scale *= plan_.finish.samples;
   plan_.background = scene.background().empty() ? 0 : palette_.colour("background", scene.background());
   const Canvas& frame = plan_.canvases.emplace_back(Canvas{viewport.target.bounds()});
   const Place& whole = keep({Affine::scaling(viewport.scale, viewport.scale), frame.bounds});
@@ -110,6 +117,8 @@ void Planner::addItem(const v1::Item& item, const Place& outer, const PathLink& 
     clips.push_back({.kind = Step::Kind::ClipRect, .place = &place, .item = &item, .path = path});
   const PathLink kindPath{path.parent, path.index, nullptr, item.kind_case()};
   const size_t compositesBefore = plan_.composites.size();
+  const double outerIntensity = intensity_;
+  if (item.has_intensity()) intensity_ = at(path, [&] { return intensityWithin(item); });
   if (!clips.empty() && readsBackdrop(item)) {
     addGroup(item, place, kindPath, clips);
   } else {
@@ -118,8 +127,17 @@ void Planner::addItem(const v1::Item& item, const Place& outer, const PathLink& 
       maskByClips(clips, place);
     });
   }
+  intensity_ = outerIntensity;
   if (plan_.composites.size() > compositesBefore)
     add({.kind = Step::Kind::Break, .place = &place, .path = path, .shapes = {0, 1}});
+}
+
+double Planner::intensityWithin(const v1::Item& item) const {
+  if (!hdr_) fail(ErrorCode::BadInput, R"(intensity: needs an HDR scene; give the scene "hdr": true)");
+  const double whole = intensity_ * checkedSize("intensity", item.intensity(), kMostIntensity);
+  if (whole > kMostIntensity)
+    fail(ErrorCode::OverLimit, "intensity: with those around it, is past the limit of {}", kMostIntensity);
+  return whole;
 }
 
 void Planner::addPart(const Part& part, const Place& place, const PathLink& whole, TurnedClips clips) {
@@ -243,7 +261,8 @@ void Planner::withEffects(const Place& outer, const PathLink& path, const v1::Bl
 
   const Offscreen offscreen = at(path, [&] { return offscreenFor(outer, effects); });
   const Place& inner = openCanvas(
-      offscreen, blur && blur->linear_light() ? TargetFormat::LinearFloat : TargetFormat::Float, path);
+      offscreen, blur && blur->linear_light() && !linear_ ? TargetFormat::LinearFloat : TargetFormat::Float,
+      path);
   draw(inner);
   if (shadow) {
     const Affine shift = Affine::translation(outer.canvasFromItem.vector(effects.shadowOffset));
@@ -328,8 +347,9 @@ std::string PathLink::text() const {
   return field ? fmt::format("{}.{}", path, field) : path;
 }
 
-Plan planScene(const v1::Scene& scene, const v1::View& view, Palette& palette, bool estimating) {
-  return Planner(palette, std::make_unique<Expander>(scene, view, palette, estimating)).run(scene, view);
+Plan planScene(const v1::Scene& scene, const v1::View& view, Palette& palette, PlanOptions options) {
+  return Planner(palette, std::make_unique<Expander>(scene, view, palette, options.estimating))
+      .run(scene, view, options.bare);
 }
 
 }  // namespace karat

@@ -12,6 +12,7 @@
 #include "kernel/scene/camera/lens.h"
 #include "kernel/scene/expansion.h"
 #include "kernel/scene/fields.h"
+#include "kernel/scene/post/finish.h"
 #include "kernel/scene/vector/paint_records.h"
 
 namespace karat {
@@ -74,6 +75,9 @@ struct Step {
   // A Vector or clip step's shapes wait here until their place is known.
   const ShapeSink* sink = nullptr;
   uint32_t firstInSink = 0;
+
+  // Set as it is added. Without one it is not drawn in linear light.
+  std::optional<float> intensity;
 };
 
 // An offscreen canvas, drawn onto the one that holds the step.
@@ -82,6 +86,12 @@ struct Composite {
   Affine outerFromCanvas;
   Point sigma;                   // in the offscreen canvas's pixels
   std::optional<uint32_t> tint;  // 0xRRGGBBAA, for a shadow
+};
+
+// One effect step, which reads whole canvases.
+struct Mixture {
+  std::vector<uint32_t> canvases;
+  EffectStep step;
 };
 
 // The frame, or a space in which blurred content or a pattern's tile is drawn. Its target covers only as much
@@ -93,10 +103,13 @@ struct Canvas {
   std::vector<uint32_t> patterns;  // canvases, which are its pass's first inputs
   PathLink path;
   int32_t shrinking = 1;  // a pattern's tile is drawn this many times too large, and then averaged down
+  bool whole = false;     // its target covers all of it, and is filled once however many read it
+  std::optional<Mixture> mixture;  // fills a whole canvas, in place of steps
 };
 
 struct Plan {
   uint32_t background = 0;
+  Finish finish;
   std::deque<Canvas> canvases;  // the frame's first
   std::vector<Composite> composites;
   std::vector<Command> commands;  // their ranges count steps, not yet shapes
@@ -110,7 +123,11 @@ struct Plan {
   std::unique_ptr<Expander> expander;
 };
 
-// A plan made for `estimating` counts the bulk that items expand into, and cannot be lowered.
-Plan planScene(const v1::Scene& scene, const v1::View& view, Palette& palette, bool estimating = false);
+struct PlanOptions {
+  bool estimating = false;  // it counts the bulk that items expand into, and cannot be lowered
+  bool bare = false;        // as for lowerBare
+};
+
+Plan planScene(const v1::Scene& scene, const v1::View& view, Palette& palette, PlanOptions options = {});
 
 }  // namespace karat

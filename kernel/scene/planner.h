@@ -24,7 +24,7 @@ class Planner {
     plan_.expander = std::move(expander);
   }
 
-  Plan run(const v1::Scene& scene, const v1::View& view) &&;
+  Plan run(const v1::Scene& scene, const v1::View& view, bool bare) &&;
 
  private:
   using Items = google::protobuf::RepeatedPtrField<v1::Item>;
@@ -41,7 +41,13 @@ class Planner {
 
   const Place& keep(const Place& place) { return plan_.places.emplace_back(place); }
   const PathLink& keep(const PathLink& link) { return plan_.links.emplace_back(link); }
-  void add(const Step& step) { plan_.canvases[step.place->canvas].steps.push_back(step); }
+  void add(const Step& step) {
+    plan_.canvases[step.place->canvas].steps.emplace_back(step).intensity = intensity();
+  }
+  std::optional<float> intensity() const {
+    return linear_ ? std::optional(paintValue(intensity_)) : std::nullopt;
+  }
+  double intensityWithin(const v1::Item& item) const;
   void addMarker(const Place& place, uint style, double alpha = 1);
   const Place& clipped(const Place& outer, const v1::Rect& clip, const PathLink& path);
 
@@ -50,14 +56,17 @@ class Planner {
   void onLayer(bool isolated, const Place& place, uint mode, double opacity, Draw draw) {
     if (isolated) addMarker(place, kPushLayer);
     draw();
-    if (isolated) addMarker(place, kBlendLayer | mode << 8, opacity);
+    if (isolated) addMarker(place, kBlendLayer | (mode | (linear_ ? kBlendsAboveWhite : 0)) << 8, opacity);
   }
 
   // Masks the current layer by what `draw` draws.
   template <typename Draw>
   void maskBy(const Place& place, Draw draw, MaskStyle style = {}) {
     addMarker(place, kPushLayer);
+    // A mask is not light, and is the same in an HDR scene as in any other.
+    const bool wasLinear = std::exchange(linear_, false);
     draw();
+    linear_ = wasLinear;
     addMarker(place, kMaskLayer | style.mode << 8, style.gain);
   }
 
@@ -84,6 +93,9 @@ class Planner {
 
   const Palette& palette_;
   Plan plan_;
+  bool hdr_ = false;
+  bool linear_ = false;   // whether the current item is drawn in linear light
+  double intensity_ = 1;  // its own, times that of all around it
   uint32_t depth_ = 0;
   size_t repeats_ = 1;  // how many times the patterns around it draw the current item
 };

@@ -100,7 +100,7 @@ void lowerItem(const v1::Image& image, const VectorJob& job) {
   const v1::ImagePaint::Sampling sampling = smooth ? v1::ImagePaint::BILINEAR : image.sampling();
   const Brush brush = imageBrush(pixels, canvasFromImage, sampling, v1::Paint::PAD, opacity, job);
   if (brush.alpha == 0) return;
-  fillOutline(unitSquare, shown, FillRule::NonZero, false, brush, job.sink, job.cancellation);
+  fillOutline(unitSquare, shown, FillRule::NonZero, job.fillsHard(false), brush, job.sink, job.cancellation);
 }
 
 }  // namespace karat

@@ -55,13 +55,13 @@ void OutlineMaker::line(Point from, Point to, double width, bool round, const Ba
   outline_.lineTo(to);
   strokeOutline(outline_, job_.canvasFromItem,
                 {.width = width, .cap = round ? StrokeStyle::Cap::Round : StrokeStyle::Cap::Butt},
-                band.aa == 0, Brush::solid(rgba), job_.sink, job_.cancellation);
+                job_.strokesHard(band.aa == 0, width), Brush::solid(rgba), job_.sink, job_.cancellation);
   outline_.clear();
 }
 
 void OutlineMaker::fill(const Band& band, uint32_t rgba) {
-  fillOutline(outline_, job_.canvasFromItem, FillRule::NonZero, band.aa == 0, Brush::solid(rgba), job_.sink,
-              job_.cancellation);
+  fillOutline(outline_, job_.canvasFromItem, FillRule::NonZero, job_.fillsHard(band.aa == 0),
+              Brush::solid(rgba), job_.sink, job_.cancellation);
   outline_.clear();
 }
 

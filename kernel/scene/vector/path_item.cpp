@@ -160,11 +160,14 @@ void lowerItem(const v1::Path& path, const VectorJob& job) {
   if (path.has_fill()) {
     const Brush brush = under([] { return "fill"; }, [&] { return brushFor(path.fill(), job); });
     if (brush.alpha > 0) {
-      fillOutline(outline, job.canvasFromItem, fillRuleOf(path), path.hard_edges(), brush, job.sink,
-                  job.cancellation);
+      fillOutline(outline, job.canvasFromItem, fillRuleOf(path), job.fillsHard(path.hard_edges()), brush,
+                  job.sink, job.cancellation);
     }
   }
-  if (path.has_stroke()) drawStroke(outline, path.stroke(), path.hard_edges(), job);
+  if (path.has_stroke())
+    drawStroke(outline, path.stroke(),
+               job.strokesHard(path.hard_edges(), path.stroke().has_width() ? path.stroke().width() : 1),
+               job);
 }
 
 void drawStroke(const Outline& outline, const v1::Stroke& stroke, bool hardEdges, const VectorJob& job) {

@@ -3,6 +3,7 @@
 
 #include "karat/v1/scene.pb.h"
 #include "kernel/base/cancellation.h"
+#include "kernel/draw/shape_maker.h"
 #include "kernel/draw/shape_sink.h"
 #include "kernel/scene/fields.h"
 
@@ -18,6 +19,13 @@ struct VectorJob {
   const Cancellation& cancellation;
   Affine canvasFromItem;  // it may flatten the plane; fields are checked all the same
   ShapeSink& sink;
+
+  // Whether edges are hard, given whether the item asks for that: see kWidestSmoothLine.
+  bool fillsHard(bool asked) const { return asked || sink.samples() > 1; }
+  bool strokesHard(bool asked, double width) const {
+    return asked ||
+           (sink.samples() > 1 && width * canvasFromItem.largestScale() > kWidestSmoothLine * sink.samples());
+  }
 };
 
 }  // namespace karat

@@ -10,6 +10,7 @@
 #include "kernel/scene/lower.h"
 #include "tests/kernel/lanes/gpu_fixture.h"
 #include "tests/support/files.h"
+#include "tests/support/random_look.h"
 #include "tests/support/scenes.h"
 
 namespace karat::test {
@@ -74,6 +75,21 @@ TEST_F(Parity, HoldsForRandomOverlays) {
     }
   }
   EXPECT_GT(digests.size(), seedCount(120) * 92 / 100);
+}
+
+TEST_F(Parity, HoldsForHdrPostChainsAndDeepFormats) {
+  std::set<std::string> digests;
+  for (uint64_t seed = 0; seed < seedCount(80); ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    v1::Scene scene = seed % 2 == 0 ? randomScene(seed) : randomOverlayScene(seed);
+    const v1::View view = giveRandomLook(scene, seed);
+    try {
+      digests.insert(expectOneDigest(scene, view));
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::OverLimit) throw;
+    }
+  }
+  EXPECT_GT(digests.size(), seedCount(80) * 9 / 10);
 }
 
 TEST_F(Parity, HoldsForTheEdgesOfVastShapes) {

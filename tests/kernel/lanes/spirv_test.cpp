@@ -30,9 +30,9 @@ const std::set<uint32_t> kExactOperations{
     OpLoad, OpStore, OpAccessChain, OpCompositeConstruct, OpCompositeExtract, OpCompositeInsert,
     OpVectorShuffle, OpCopyLogical, OpSelect, OpBitcast,
     // Integers and logic, without division
-    OpIAdd, OpISub, OpIMul, OpBitCount, OpBitwiseAnd, OpBitwiseOr, OpAtomicOr, OpIEqual, OpINotEqual,
-    OpULessThan, OpSLessThan, OpUGreaterThan, OpUGreaterThanEqual, OpShiftLeftLogical, OpShiftRightLogical,
-    OpLogicalAnd, OpLogicalOr, OpLogicalNot, OpAny,
+    OpIAdd, OpISub, OpIMul, OpBitCount, OpBitwiseAnd, OpBitwiseOr, OpBitwiseXor, OpAtomicOr, OpIEqual,
+    OpINotEqual, OpULessThan, OpSLessThan, OpUGreaterThan, OpUGreaterThanEqual, OpShiftLeftLogical,
+    OpShiftRightLogical, OpLogicalAnd, OpLogicalOr, OpLogicalNot, OpAny,
     // Floats
     OpFNegate, OpFOrdEqual, OpFOrdLessThan, OpFOrdGreaterThan, OpFOrdLessThanEqual, OpFOrdGreaterThanEqual,
     OpConvertUToF, OpConvertFToU};
