@@ -4,6 +4,17 @@ karat_library(scene
   SOURCES
     batches.cpp
     blur.cpp
+    decor/flourishes.cpp
+    decor/gauge.cpp
+    decor/graph.cpp
+    decor/ice_drips.cpp
+    decor/neon.cpp
+    decor/nodes.cpp
+    decor/ramp.cpp
+    decor/raven.cpp
+    decor/route.cpp
+    decor/style.cpp
+    decor/traffic.cpp
     expansion.cpp
     fields.cpp
     glow_stroke.cpp

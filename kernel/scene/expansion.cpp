@@ -1,5 +1,7 @@
 #include "kernel/scene/expansion.h"
 
+#include "kernel/scene/decor/decorations.h"
+#include "kernel/scene/decor/ramp.h"
 #include "kernel/scene/lower.h"
 #include "kernel/scene/motion/animated_item.h"
 #include "kernel/scene/vector/regions.h"
@@ -7,9 +9,59 @@
 namespace karat {
 namespace {
 
+template <typename Batch>
+void followRamp(const Batch& batch, const char* field, const Numbers& points, int each, Palette& palette) {
+  if (!batch.has_ramp() || palette.recoloured(&batch)) return;
+  palette.recolour(&batch, inksOf(batch, countGroups(field, points, each, "instance"), palette));
+}
+
+// A batch with a ramp stays the batch that it is.
+void followRamps(const v1::Item& item, Palette& palette) {
+  if (item.has_quads()) followRamp(item.quads(), "centers", item.quads().centers(), 2, palette);
+  if (item.has_points3d()) followRamp(item.points3d(), "centers", item.points3d().centers(), 3, palette);
+  if (item.has_lines()) followRamp(item.lines(), "points", item.lines().points(), 4, palette);
+  if (item.has_lines3d()) followRamp(item.lines3d(), "points", item.lines3d().points(), 6, palette);
+}
+
 // False if the item is plain.
-bool expandKind(const v1::Item& item, Expansion& /*out*/) {
+bool expandKind(const v1::Item& item, Expansion& out) {
+  const auto by = [&](const auto& kind, auto... more) {
+    expand(kind, more..., out);
+    return true;
+  };
   switch (item.kind_case()) {
+    case v1::Item::kGraph:
+      return by(item.graph());
+    case v1::Item::kNodes:
+      return by(item.nodes());
+    case v1::Item::kHalo:
+      return by(item.halo());
+    case v1::Item::kContactShadow:
+      return by(item.contact_shadow());
+    case v1::Item::kMarchingDashes:
+      return by(item.marching_dashes());
+    case v1::Item::kFlow:
+      return by(item.flow());
+    case v1::Item::kShockwave:
+      return by(item.shockwave());
+    case v1::Item::kGlowRect:
+      return by(item.glow_rect());
+    case v1::Item::kGlowText:
+      return by(item.glow_text());
+    case v1::Item::kShimmer:
+      return by(item.shimmer());
+    case v1::Item::kReveal:
+      return by(item.reveal());
+    case v1::Item::kBurst:
+      return by(item.burst());
+    case v1::Item::kIceDrips:
+      return by(item.ice_drips());
+    case v1::Item::kRaven:
+      return by(item.raven());
+    case v1::Item::kGlowStroke:
+      return (item.glow_stroke().has_flow() || !out.effects) && by(item.glow_stroke(), false);
+    case v1::Item::kGlowStroke3D:
+      return (item.glow_stroke3d().has_flow() || !out.effects) && by(item.glow_stroke3d(), true);
     default:
       return false;
   }
@@ -25,6 +77,7 @@ Expander::Expander(const v1::Scene& scene, const v1::View& view, Palette& palett
       estimating_(estimating) {}
 
 std::optional<std::vector<const Part*>> Expander::expand(const v1::Item& item, const Place& place) {
+  if (!estimating_) followRamps(item, palette_);
   Expansion out(*this, place);
   if (!expandKind(item, out)) return std::nullopt;
   return std::move(out).parts();
@@ -51,6 +104,7 @@ Expansion::Expansion(Expander& expander, const Place& where)
       time(expander.time_),
       effects(expander.effects_),
       estimating(expander.estimating_),
+      samples(expander.samples_),
       expander_(expander) {}
 
 v1::Item& Expansion::add(const char* field) {

@@ -44,6 +44,7 @@ class Expander {
   const Part& pose(const v1::Item& item, const PathLink* path);
   const PathLink* pathOf(const v1::Item& standIn) const;
 
+  void supersample(uint32_t samples) { samples_ = samples; }
   bool effects() const { return effects_; }
   // Those that were left unmade.
   uint64_t estimatedInstances() const { return estimating_ ? instances_.load() : 0; }
@@ -58,6 +59,7 @@ class Expander {
   double time_;
   bool effects_;
   bool estimating_;
+  uint32_t samples_ = 1;
   std::atomic<uint64_t> instances_ = 0;
   google::protobuf::Arena arena_;
   std::deque<Part> parts_;
@@ -75,6 +77,7 @@ class Expansion {
   const double time;
   const bool effects;  // false under the policy NONE
   const bool estimating;
+  const uint32_t samples;  // of the canvas's pixels along one of the finished frame's
 
   // An empty item to fill in. Its messages lie in an arena, so it may borrow the scene's own, and never copy
   // their columns, through unsafe_arena_set_allocated.

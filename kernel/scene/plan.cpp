@@ -51,6 +51,7 @@ Plan Planner::run(const v1::Scene& scene, const v1::View& view, bool bare) && {
   viewport.target.width *= plan_.finish.samples;
   viewport.target.height *= plan_.finish.samples;
   viewport.scale *= plan_.finish.samples;
+  plan_.expander->supersample(plan_.finish.samples);
   plan_.background = scene.background().empty() ? 0 : palette_.colour("background", scene.background());
   const Canvas& frame = plan_.canvases.emplace_back(Canvas{viewport.target.bounds()});
   const Place& whole = keep({Affine::scaling(viewport.scale, viewport.scale), frame.bounds});

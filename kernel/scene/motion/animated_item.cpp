@@ -1,6 +1,6 @@
 #include "kernel/scene/motion/animated_item.h"
 
-#include "kernel/base/portable_math.h"
+#include "kernel/scene/item_writing.h"
 #include "kernel/scene/motion/timeline.h"
 
 namespace karat {
@@ -27,10 +27,8 @@ Affine transformOnTracks(const v1::Animation& animation, const Timeline& timelin
     const std::array<double, 4> scale = timeline.numbers("scale", animation.scale(), 2, true);
     transform = Affine::scaling(scale[0], scale[1]);
   }
-  if (!animation.rotate().empty()) {
-    const auto [sin, cos] = portable::sinCosDegrees(timeline.number("rotate", animation.rotate()));
-    transform = Affine{{cos, sin}, {-sin, cos}, {}} * transform;
-  }
+  if (!animation.rotate().empty())
+    transform = turningBy(timeline.number("rotate", animation.rotate())) * transform;
   transform.origin =
       origin - transform.vector(origin) + pointOnTrack(timeline, "translate", animation.translate());
   return transform;
@@ -38,10 +36,7 @@ Affine transformOnTracks(const v1::Animation& animation, const Timeline& timelin
 
 v1::Item& nestUnder(const Affine& by, v1::Item& holder) {
   v1::Group& group = *holder.mutable_group();
-  for (const Point column : {by.xAxis, by.yAxis, by.origin}) {
-    group.add_transform(column.x);
-    group.add_transform(column.y);
-  }
+  setTransform(group, by);
   return *group.add_items();
 }
 
