@@ -1,7 +1,6 @@
 #include "clients/cli/command.h"
 
-#include <cstdlib>
-
+#include "kernel/base/environment.h"
 #include "kernel/base/simd.h"
 
 namespace karat::cli {
@@ -9,15 +8,10 @@ namespace {
 
 constexpr uint32_t kMostThreads = 1024;
 
-// An empty variable counts as unset.
-void withVariable(const char* name, const Arguments::Setter& use) {
-  const char* value = std::getenv(name);
-  if (!value || !*value) return;
-  try {
-    use(value);
-  } catch (const Error& error) {
-    throw error.within(name);
-  }
+uint32_t parseCount(const std::string& text) {
+  const auto count = parsed<uint32_t>(text);
+  if (count > kMostThreads) fail(ErrorCode::BadInput, "{} is over the limit of {}", count, kMostThreads);
+  return count;
 }
 
 }  // namespace
@@ -27,19 +21,28 @@ void SharedOptions::declare(Arguments& arguments, unsigned which) {
     parseValue(text, lane);
     laneGiven = true;
   };
-  const auto setThreads = [this](const std::string& text) {
-    parseValue(text, threads);
-    if (threads > kMostThreads)
-      fail(ErrorCode::BadInput, "{} is over the limit of {}", threads, kMostThreads);
-  };
+  const auto setThreads = [this](const std::string& text) { threads = parseCount(text); };
   if (which & kLane)
     arguments.custom("--lane", "LANE", setLane, "auto, cpu or gpu; default KARAT_LANE, or auto");
   if (which & kThreads) {
-    arguments.custom("--threads", "N", setThreads, "Threads in this process; default one for each core");
+    arguments.custom("--threads", "N", setThreads,
+                     "Threads in this process; default KARAT_THREADS, or one for each core");
   }
   if (which & kServer) {
     arguments.option("--server", "TARGET", server,
                      "A server to do the work, as in HOST:PORT; default KARAT_SERVER");
+    arguments.flag("--tls", tls, "Reach the server over TLS; default KARAT_TLS");
+    arguments.option("--tls-ca", "FILE", tlsFiles.authorities,
+                     "The same, trusting these authorities; default KARAT_TLS_CA");
+    arguments.option("--tls-client-cert", "FILE", tlsFiles.certificate,
+                     "For mutual TLS; default KARAT_TLS_CLIENT_CERT");
+    arguments.option("--tls-client-key", "FILE", tlsFiles.key, "Its key; default KARAT_TLS_CLIENT_KEY");
+  }
+  if (which & kStreams) {
+    arguments.custom(
+        "--streams", "N", [this](const std::string& text) { streams = parseCount(text); },
+        fmt::format("Streams to keep open to the servers; default KARAT_STREAMS, or {}",
+                    RemoteOptions().streams));
   }
   if (which & kJson) arguments.flag("--json", json, "Print one JSON object");
 }
@@ -51,13 +54,22 @@ void SharedOptions::applyEnvironment(unsigned which) {
   if ((which & kServer) && !server) {
     withVariable("KARAT_SERVER", [this](const std::string& text) { server = text; });
   }
+  if ((which & kThreads) && threads == 0)
+    withVariable("KARAT_THREADS", [this](const std::string& text) { threads = parseCount(text); });
+  if ((which & kStreams) && streams == 0)
+    withVariable("KARAT_STREAMS", [this](const std::string& text) { streams = parseCount(text); });
   withVariable("KARAT_SIMD", capInstructionSet);
 }
 
 std::unique_ptr<Client> SharedOptions::connect() const {
-  RemoteOptions remote{.target = server.value_or("")};
-  if (remote.target.empty()) return makeLocalClient();
-  withVariable("KARAT_TOKEN", [&](const std::string& text) { remote.token = text; });
+  if (server.value_or("").empty()) return makeLocalClient();
+  RemoteOptions remote = remoteOptionsFromEnvironment();
+  remote.target = server.value_or("");
+  remote.tls |= tls;
+  if (!tlsFiles.authorities.empty()) remote.tlsFiles.authorities = tlsFiles.authorities;
+  if (!tlsFiles.certificate.empty()) remote.tlsFiles.certificate = tlsFiles.certificate;
+  if (!tlsFiles.key.empty()) remote.tlsFiles.key = tlsFiles.key;
+  if (streams != 0) remote.streams = streams;
   return makeRemoteClient(remote);
 }
 

@@ -15,12 +15,15 @@ enum class ExitCode { Success = 0, Difference = 1, Trouble = 2 };
 
 // The options that mean the same in every command that takes them.
 struct SharedOptions {
-  enum Which : unsigned { kLane = 1, kThreads = 2, kServer = 4, kJson = 8 };
+  enum Which : unsigned { kLane = 1, kThreads = 2, kServer = 4, kJson = 8, kStreams = 16 };
 
   v1::Lane lane = v1::AUTO;  // for the command to put in its requests
   bool laneGiven = false;    // by --lane, as opposed to KARAT_LANE or the default
   uint32_t threads = 0;
   std::optional<std::string> server;  // empty text, too, means in this process
+  bool tls = false;
+  TlsFiles tlsFiles;
+  uint32_t streams = 0;
   bool json = false;
 
   void declare(Arguments& arguments, unsigned which);

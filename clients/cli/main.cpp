@@ -38,7 +38,7 @@ const std::initializer_list<CommandEntry> kCommands = {
     {"scan", "Say what a picture looks like, in numbers", makeScanCommand, kThreads | kServer | kJson},
     {"compare", "Say whether two pictures match", makeCompareCommand, kThreads | kServer | kJson},
     {"check", "Check scenes and pictures against their goldens", makeCheckCommand,
-     kLane | kThreads | kServer | kJson},
+     kLane | kThreads | kServer | kJson | kStreams},
     {"review", "Look at a check's pictures in a browser, and approve them", makeReviewCommand, kThreads},
     {"approve", "Make a check's pictures the goldens", makeApproveCommand, kThreads | kJson},
     {"merge", "Join the outputs of a check's shards", makeMergeCommand, kJson},

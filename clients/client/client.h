@@ -1,6 +1,7 @@
 // One way to ask for work, whether an Engine in this process does it or a server does.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -8,6 +9,7 @@
 #include <variant>
 
 #include "kernel/base/error.h"
+#include "kernel/net/tls.h"
 #include "server/engine/engine.h"
 
 namespace karat {
@@ -31,7 +33,9 @@ class Client {
   virtual ~Client() = default;
 
   virtual Rendered render(v1::RenderRequest request) = 0;
-  // Returns when every frame is done. Throws if the server goes away, and then some frames have no outcome.
+  // Returns when every frame is done. All have this release's pixel revision. A frame that a server leaves
+  // unanswered is sent again, a few times at most. Throws if no server is left, and then some have no
+  // outcome.
   virtual void renderBatch(const FrameBatch& batch) = 0;
   virtual v1::ScanReply scan(const ImageSource& image, const v1::ScanOptions& options) = 0;
   // Resolve a mask_file first, with loadMaskFile.
@@ -46,9 +50,20 @@ class Client {
 std::unique_ptr<Client> makeLocalClient(EngineOptions options = {});
 
 struct RemoteOptions {
-  std::string target;  // any gRPC target
+  std::string target;  // any gRPC target; calls go to its addresses in turn
   std::string token;   // sent as a bearer token, unless empty
+  // Naming any of the files turns TLS on too. Without authorities, the system's are trusted.
+  bool tls = false;
+  TlsFiles tlsFiles;
+  // How many streams a batch keeps open, and so how many servers it keeps busy.
+  uint32_t streams = 8;
+  // How long to keep trying once servers that had answered no longer do.
+  std::chrono::milliseconds patience{30'000};
 };
+
+// From KARAT_SERVER, KARAT_TOKEN or KARAT_TOKEN_FILE, KARAT_TLS, KARAT_TLS_CA, KARAT_TLS_CLIENT_CERT and
+// KARAT_TLS_CLIENT_KEY.
+RemoteOptions remoteOptionsFromEnvironment();
 
 // Connects on first use. Large assets go as hashes first, and again as bytes if the server lacks them.
 std::unique_ptr<Client> makeRemoteClient(const RemoteOptions& options);

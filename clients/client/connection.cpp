@@ -1,40 +1,92 @@
 #include "clients/client/connection.h"
 
-#include <absl/strings/ascii.h>
 #include <grpc/grpc.h>
 #include <grpcpp/create_channel.h>
 
 #include <algorithm>
 
+#include "kernel/base/environment.h"
+#include "kernel/net/address.h"
+#include "kernel/net/secret.h"
 #include "server/grpc/server.h"
 #include "server/grpc/status.h"
 
 namespace karat {
+namespace {
 
-// A token that was read from a file usually ends in a line break.
-Connection::Connection(const RemoteOptions& options)
-    : target_(options.target), token_(absl::StripAsciiWhitespace(options.token)) {
-  if (!std::ranges::all_of(token_, absl::ascii_isprint)) {
-    fail(ErrorCode::BadInput, "the token may hold only printable ASCII characters");
-  }
-  quietenGrpcLog();
-  // Never matched, so that gRPC does not spend milliseconds stopping its threads as a command ends.
-  grpc_init();
+// gRPC's policy acts on whole calls, so RenderBatch is left out: its requests are sent again one by one.
+constexpr const char* kServiceConfig = R"({
+  "loadBalancingConfig": [{"round_robin": {}}],
+  "healthCheckConfig": {"serviceName": "karat.v1.Karat"},
+  "methodConfig": [
+    {"name": [{"service": "karat.v1.Karat"}],
+     "retryPolicy": {"maxAttempts": 5, "initialBackoff": "0.1s", "maxBackoff": "2s", "backoffMultiplier": 2,
+                     "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED"]}},
+    {"name": [{"service": "karat.v1.Karat", "method": "RenderBatch"}], "waitForReady": false}]})";
+
+std::shared_ptr<grpc::ChannelCredentials> credentialsFor(const RemoteOptions& options) {
+  const TlsMaterial tls = loadTls(options.tlsFiles);
+  if (!options.tls && tls.authorities.empty() && tls.key.empty()) return grpc::InsecureChannelCredentials();
+  return grpc::SslCredentials({tls.authorities, tls.key, tls.certificate});
+}
+
+grpc::ChannelArguments argumentsFor(const std::string& target) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
+  arguments.SetServiceConfigJSON(kServiceConfig);
+  // By default a request over 256 KiB is not retried. Keeping it takes no copy.
+  arguments.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, INT32_MAX);
+  // Servers come and go within seconds, and the defaults wait for up to two minutes.
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
   // Without pings, a server that vanished in mid-call would be waited for without end.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepAliveInterval.count());
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // gRPC would send even these to $http_proxy, whose own loopback is another.
-  if (isLoopback(target_)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  stub_ =
-      v1::Karat::NewStub(grpc::CreateCustomChannel(target_, grpc::InsecureChannelCredentials(), arguments));
+  if (isLoopback(target)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return arguments;
+}
+
+}  // namespace
+
+RemoteOptions remoteOptionsFromEnvironment() {
+  RemoteOptions options;
+  withVariable("KARAT_SERVER", [&](const std::string& text) { options.target = text; });
+  withVariable("KARAT_TOKEN", [&](const std::string& text) { options.token = checkedToken(text); });
+  if (options.token.empty())
+    withVariable("KARAT_TOKEN_FILE",
+                 [&](const std::string& path) { options.token = readTokenFile(path)[0]; });
+  withVariable("KARAT_TLS", [&](const std::string& text) { options.tls = parseSwitch(text); });
+  withVariable("KARAT_TLS_CA", [&](const std::string& path) { options.tlsFiles.authorities = path; });
+  withVariable("KARAT_TLS_CLIENT_CERT",
+               [&](const std::string& path) { options.tlsFiles.certificate = path; });
+  withVariable("KARAT_TLS_CLIENT_KEY", [&](const std::string& path) { options.tlsFiles.key = path; });
+  return options;
+}
+
+Connection::Connection(const RemoteOptions& options) : options_(options) {
+  options_.token = checkedToken(options.token);
+  quietenGrpcLog();
+  // Never matched, so that gRPC does not spend milliseconds stopping its threads as a command ends.
+  grpc_init();
+  channel_ = grpc::CreateCustomChannel(options.target, credentialsFor(options), argumentsFor(options.target));
+  stub_ = v1::Karat::NewStub(channel_);
 }
 
 std::unique_ptr<grpc::ClientContext> Connection::newCall() const {
   auto call = std::make_unique<grpc::ClientContext>();
-  if (!token_.empty()) call->AddMetadata("authorization", "Bearer " + token_);
+  if (!options_.token.empty()) call->AddMetadata("authorization", "Bearer " + options_.token);
   return call;
+}
+
+bool Connection::isReady(std::chrono::milliseconds wait) {
+  if (wait.count() > 0) return channel_->WaitForConnected(std::chrono::system_clock::now() + wait);
+  return channel_->GetState(false) == GRPC_CHANNEL_READY;
+}
+
+std::chrono::milliseconds Connection::patience() const {
+  return answered_ ? options_.patience : std::min(options_.patience, std::chrono::milliseconds(500));
 }
 
 Error Connection::errorOf(const grpc::Status& status) const {
@@ -45,13 +97,15 @@ Error Connection::errorOf(const grpc::Status& status) const {
   const std::string problem = status.error_code() == grpc::UNIMPLEMENTED
                                   ? "it does not know this call; is it a Karat server of this version?"
                                   : status.error_message();
-  return {code, fmt::format("server {}: {}", target_, problem)};
+  return {code, fmt::format("server {}: {}", options_.target, problem)};
 }
 
-void requireSendable(const google::protobuf::Message& request) {
-  if (const size_t bytes = request.ByteSizeLong(); bytes > kMostRequestBytes) {
+size_t requireSendable(const google::protobuf::Message& request) {
+  const size_t bytes = request.ByteSizeLong();
+  if (bytes > kMostRequestBytes) {
     fail(ErrorCode::OverLimit, "the request takes {} bytes, over the limit of {}", bytes, kMostRequestBytes);
   }
+  return bytes;
 }
 
 }  // namespace karat

@@ -1,6 +1,8 @@
-// What the remote client's calls share: the channel, the token, and how a status becomes an Error.
+// What the remote client's calls share: the channel, the credentials, and how a status becomes an Error.
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <memory>
 #include <string>
 
@@ -14,19 +16,28 @@ class Connection {
   explicit Connection(const RemoteOptions& options);
 
   v1::Karat::Stub& stub() { return *stub_; }
+  const RemoteOptions& options() const { return options_; }
 
   std::unique_ptr<grpc::ClientContext> newCall() const;
+
+  // Whether some server is connected and healthy, or becomes so within `wait`.
+  bool isReady(std::chrono::milliseconds wait = {});
+
+  // Until a server has answered, the target is more likely wrong than down, so patience is short.
+  void noteAnswer() { answered_ = true; }
+  std::chrono::milliseconds patience() const;
 
   // A Fault names the server. Other errors are about the request, and read as they would in process.
   Error errorOf(const grpc::Status& status) const;
 
  private:
-  std::string target_;
-  std::string token_;
+  RemoteOptions options_;
+  std::atomic<bool> answered_ = false;
+  std::shared_ptr<grpc::Channel> channel_;
   std::unique_ptr<v1::Karat::Stub> stub_;
 };
 
-// Refuses what the server would, without sending it first.
-void requireSendable(const google::protobuf::Message& request);
+// Refuses what the server would, without sending it first. Returns its size.
+size_t requireSendable(const google::protobuf::Message& request);
 
 }  // namespace karat

@@ -1,199 +1,219 @@
+// gRPC picks a server once for each call. So a batch runs as several couriers, each of which opens one short
+// stream after another. That spreads the work, finds new servers, and leaves a draining one within a second.
 #include "clients/client/remote_batch.h"
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
-#include <mutex>
-#include <optional>
 #include <thread>
 #include <vector>
 
-#include "clients/client/open_offers.h"
+#include "clients/client/backlog.h"
 #include "kernel/base/parallel.h"
-#include "kernel/scene/lower.h"
 
 namespace karat {
 namespace {
 
-v1::BatchRequest sendableRequest(size_t index, v1::RenderRequest request) {
-  v1::BatchRequest message;
-  message.set_id(index);
-  *message.mutable_request() = std::move(request);
-  requireSendable(message);
-  return message;
+using namespace std::chrono_literals;
+using FarmClock = Backlog::Clock;
+
+constexpr auto kStreamLife = 1s;
+constexpr size_t kMostStreamRequests = 4096;
+constexpr size_t kMostUnanswered = 16;  // on one stream
+
+enum class Revisions { Any, OnlyOurs };
+
+bool isWorthAnotherStream(grpc::StatusCode code) {
+  // The last two are how a reset stream and a removed one are reported.
+  return code == grpc::UNAVAILABLE || code == grpc::CANCELLED || code == grpc::RESOURCE_EXHAUSTED ||
+         code == grpc::INTERNAL || code == grpc::UNKNOWN;
 }
 
-struct Answer {
-  size_t index = 0;
-  BatchOutcome outcome;
+// The requests that one stream has not answered yet. Its sender and its receiver share this.
+class Unanswered {
+ public:
+  void add(const Backlog::Taken& parcel) {
+    const std::lock_guard lock(mutex_);
+    parcels_[parcel->message.id()] = parcel;
+  }
+
+  // Null if there is no such request.
+  Backlog::Taken remove(uint64_t id) {
+    const std::lock_guard lock(mutex_);
+    changed_.notify_one();
+    auto node = parcels_.extract(id);
+    return node ? std::move(node.mapped()) : nullptr;
+  }
+
+  // False if no more answers will come.
+  bool waitForFewerThan(size_t count) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return closed_ || parcels_.size() < count; });
+    return !closed_;
+  }
+
+  void close() {
+    const std::lock_guard lock(mutex_);
+    closed_ = true;
+    changed_.notify_one();
+  }
+
+  // Once only one thread is left.
+  const std::map<uint64_t, Backlog::Taken>& rest() const { return parcels_; }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::map<uint64_t, Backlog::Taken> parcels_;
+  bool closed_ = false;
 };
 
-// One call, with ids from 0 to count - 1. Several threads may send and receive at once.
-class BatchCall {
+class FarmRun {
  public:
-  BatchCall(Connection& connection, size_t count)
+  FarmRun(Connection& connection, const FrameBatch& batch, Revisions revisions)
       : connection_(connection),
-        call_(connection.newCall()),
-        stream_(connection.stub().RenderBatch(call_.get())),
-        awaited_(count) {}
+        revisions_(revisions),
+        couriers_(std::clamp<size_t>(connection.options().streams, 1, batch.count)),
+        // A few slow frames must not all queue on one server.
+        window_(std::clamp<size_t>(batch.count / (4 * couriers_), 1, kMostUnanswered)),
+        backlog_(batch, couriers_, abandon_.get_token()) {}
 
-  // False if the call is over.
-  bool send(const v1::BatchRequest& request) {
-    const std::lock_guard lock(sending_);
-    awaited_[request.id()] = true;
-    return stream_->Write(request);
-  }
-
-  void endSending() {
-    const std::lock_guard lock(sending_);
-    stream_->WritesDone();
-  }
-
-  // Nothing if the call is over.
-  std::optional<Answer> receive() {
-    const std::lock_guard lock(receiving_);
-    if (!readMessage()) return std::nullopt;
-    const size_t index = message_.id();
-    expect(index < awaited_.size() && awaited_[index], "an answer that was not asked for");
-    std::optional<BatchOutcome> outcome = readOutcome();
-    if (!outcome) return std::nullopt;
-    awaited_[index] = false;
-    return Answer{index, std::move(*outcome)};
-  }
-
-  void cancel() { call_->TryCancel(); }
-
-  // Once nothing more is sent or received. Throws unless all that was offered has been answered.
-  void finish() {
-    const grpc::Status status = stream_->Finish();
-    if (!status.ok()) throw connection_.errorOf(status);
-    expect(std::ranges::none_of(awaited_, [](const auto& awaited) { return awaited.load(); }),
-           "too few answers");
+  void run() {
+    const auto work = [this] { guarded([this] { runCourier(); }); };
+    std::vector<std::jthread> others(couriers_ - 1);
+    for (std::jthread& thread : others) thread = std::jthread(work);
+    work();
+    others.clear();
+    if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
-  void expect(bool condition, const char* otherwise) const {
-    if (!condition) throw connection_.errorOf({grpc::INTERNAL, fmt::format("it sent {}", otherwise)});
+  // These threads block on the network, so they are not the pool's own. Their parallel loops share one.
+  void guarded(const std::function<void()>& work) {
+    try {
+      workers_.run(work);
+    } catch (...) {
+      std::call_once(failed_, [this] { failure_ = std::current_exception(); });
+      abandon_.request_stop();
+    }
   }
 
-  bool readMessage() {
-    ended_ = ended_ || !stream_->Read(&message_);
-    return !ended_;
+  void runCourier() {
+    // Starting with one request gives the other servers time to connect. After a failure, it parts a scene
+    // that crashes servers from its neighbours.
+    size_t quota = 1;
+    while (const Backlog::Taken first = backlog_.take()) {
+      const std::optional<Error> trouble = carry(first, quota);
+      quota = trouble ? 1 : std::min(4 * quota, kMostStreamRequests);
+      if (!trouble || abandon_.stop_requested()) continue;
+
+      const auto lasted = std::chrono::duration_cast<std::chrono::milliseconds>(noteTrouble());
+      if (lasted >= connection_.patience()) {
+        // Another courier may only be waiting for slow frames.
+        if (--couriers_ == 0) throw Error(*trouble);
+        return;
+      }
+      const auto pause = std::clamp<std::chrono::milliseconds>(lasted / 2, 2ms, 1s);
+      // gRPC makes headway with connecting only while some thread waits in it.
+      connection_.isReady() ? backlog_.rest(pause) : void(connection_.isReady(pause));
+    }
   }
 
-  // From the message just read and those that continue it.
-  std::optional<BatchOutcome> readOutcome() {
-    if (const auto& status = message_.status(); status.code() != grpc::OK) {
-      return connection_.errorOf({static_cast<grpc::StatusCode>(status.code()), status.message()});
+  // How long it has been since the first trouble after the last answer.
+  FarmClock::duration noteTrouble() {
+    const FarmClock::time_point now = FarmClock::now();
+    FarmClock::time_point since;
+    return troubledSince_.compare_exchange_strong(since, now) ? FarmClock::duration() : now - since;
+  }
+
+  // One stream, from start to end. Returns what went wrong, if another stream may do better.
+  std::optional<Error> carry(const Backlog::Taken& first, size_t quota) {
+    const bool hadServer = connection_.isReady();
+    BatchCall call(connection_);
+    const std::stop_callback onAbandon(abandon_.get_token(), [&] { call.cancel(); });
+    Unanswered unanswered;
+    std::optional<Error> trouble;
+    const auto receive = [&] {
+      guarded([&] { trouble = receiveAll(call, unanswered); });
+      unanswered.close();
+    };
+    std::jthread receiver;
+    if (quota > 1) receiver = std::jthread(receive);
+    guarded([&] { sendAll(call, unanswered, first, quota); });
+    quota > 1 ? receiver.join() : receive();
+
+    const grpc::Status status = call.finish();
+    if (abandon_.stop_requested()) return std::nullopt;
+    const bool counts = hadServer && !trouble;
+    if (!trouble && unanswered.rest().empty()) return std::nullopt;
+    if (!trouble) {
+      call.expect(!status.ok(), "too few answers");
+      trouble = connection_.errorOf(status);
+      if (!isWorthAnotherStream(status.error_code())) throw Error(*trouble);
     }
-    Rendered rendered{message_.result()};
-    if (message_.has_rows()) {
-      const uint32_t width = rendered.reply.width();
-      const uint32_t height = rendered.reply.height();
-      expect(std::max(width, height) <= kMostFrameSide, "a frame past the limit");
-      rendered.frame = Frame::allocate(width, height);
+    for (const auto& [id, parcel] : unanswered.rest())
+      counts ? backlog_.lost(parcel, *trouble) : backlog_.putBack(parcel);
+    return trouble;
+  }
+
+  void sendAll(BatchCall& call, Unanswered& unanswered, Backlog::Taken parcel, size_t quota) {
+    const FarmClock::time_point end = FarmClock::now() + kStreamLife;
+    while (parcel) {
+      unanswered.add(parcel);
+      const bool last = --quota == 0;
+      if (!call.send(parcel->message, last) || last) return;
+      parcel = nullptr;
+      if (unanswered.waitForFewerThan(window_) && FarmClock::now() < end) parcel = backlog_.tryTake();
     }
-    size_t filled = 0;
-    while (true) {
-      if (message_.has_png()) rendered.reply.mutable_png()->append(message_.png());
-      const std::string& rows = message_.rows().rgba();
-      expect(rows.size() <= rendered.frame.pixels.size() - filled, "too many rows");
-      rows.copy(reinterpret_cast<char*>(rendered.frame.pixels.data()) + filled, rows.size());
-      filled += rows.size();
-      if (!message_.more()) break;
-      if (!readMessage()) return std::nullopt;
+    call.endSending();
+  }
+
+  // Returns an error if it left the server because of its pixel revision.
+  std::optional<Error> receiveAll(BatchCall& call, Unanswered& unanswered) {
+    while (std::optional<BatchAnswer> answer = call.receive()) {
+      connection_.noteAnswer();
+      const uint32_t revision = answer->pixelRevision;
+      if (revisions_ == Revisions::OnlyOurs && revision != 0 && revision != kPixelRevision) {
+        call.cancel();
+        return connection_.errorOf(
+            {grpc::UNAVAILABLE,
+             fmt::format("it draws pixel revision {}, and this release of Karat needs a server "
+                         "that draws revision {}; use the same release on both sides",
+                         revision, kPixelRevision)});
+      }
+      const Backlog::Taken parcel = unanswered.remove(answer->id);
+      call.expect(parcel != nullptr, "an answer that was not asked for");
+      troubledSince_ = FarmClock::time_point();
+      backlog_.answered(parcel, std::move(*answer));
     }
-    expect(filled == rendered.frame.pixels.size(), "too few rows");
-    return rendered;
+    return std::nullopt;
   }
 
   Connection& connection_;
-  std::unique_ptr<grpc::ClientContext> call_;
-  std::unique_ptr<grpc::ClientReaderWriter<v1::BatchRequest, v1::BatchReply>> stream_;
-  std::vector<std::atomic<bool>> awaited_;
-  std::mutex sending_;
-  std::mutex receiving_;
-  v1::BatchReply message_;
-  bool ended_ = false;
+  const Revisions revisions_;
+  std::atomic<size_t> couriers_;  // that have not given up
+  const size_t window_;
+  std::stop_source abandon_;
+  Backlog backlog_;
+  Workers workers_{threadCount()};
+  std::atomic<FarmClock::time_point> troubledSince_{};
+  std::once_flag failed_;
+  std::exception_ptr failure_;
 };
-
-Rendered renderOnce(Connection& connection, const v1::BatchRequest& message) {
-  BatchCall call(connection, 1);
-  call.send(message);
-  call.endSending();
-  std::optional<Answer> answer = call.receive();
-  call.finish();
-  // finish() has thrown if there is no answer.
-  BatchOutcome& outcome = answer.value().outcome;  // NOLINT(bugprone-unchecked-optional-access)
-  if (const auto* error = std::get_if<Error>(&outcome)) throw Error(*error);
-  return std::get<Rendered>(std::move(outcome));
-}
 
 }  // namespace
 
 Rendered renderRemotely(Connection& connection, v1::RenderRequest request) {
-  v1::BatchRequest message = sendableRequest(0, std::move(request));
-  return offeringAssets(*message.mutable_request(), [&] { return renderOnce(connection, message); });
+  BatchOutcome result;
+  const FrameBatch one{1, [&](size_t) { return std::move(request); },
+                       [&](size_t, BatchOutcome outcome) { result = std::move(outcome); }};
+  FarmRun(connection, one, Revisions::Any).run();
+  if (const auto* error = std::get_if<Error>(&result)) throw Error(*error);
+  return std::get<Rendered>(std::move(result));
 }
 
 void renderBatchRemotely(Connection& connection, const FrameBatch& batch) {
-  if (batch.count == 0) return;
-  BatchCall call(connection, batch.count);
-  const size_t pairs = std::min<size_t>(batch.count, threadCount());
-  std::atomic<size_t> nextIndex = 0;
-  std::atomic<size_t> senders = pairs;
-  OpenOffers offers;
-
-  const auto sendAll = [&] {
-    for (size_t index = nextIndex++; index < batch.count; index = nextIndex++) {
-      v1::BatchRequest request;
-      try {
-        request = sendableRequest(index, batch.request(index));
-      } catch (const Error& error) {
-        batch.done(index, error);
-        continue;
-      }
-      if (!call.send(*offers.open(std::move(request)))) return;
-    }
-    if (--senders == 0) offers.endOpening();
-  };
-  // A receiver must not do this: the server stops reading while its replies wait.
-  const auto resendAll = [&] {
-    while (const OpenOffers::Request request = offers.nextToResend()) call.send(*request);
-    call.endSending();
-  };
-  const auto receiveAll = [&] {
-    while (std::optional<Answer> answer = call.receive()) {
-      if (offers.settle(answer->index, std::get_if<Error>(&answer->outcome))) {
-        batch.done(answer->index, std::move(answer->outcome));
-      }
-    }
-    offers.abandon();
-  };
-
-  // These threads block on the network, so they are not the pool's own. Their parallel loops share one.
-  Workers workers(threadCount());
-  std::once_flag failed;
-  std::exception_ptr firstFailure;
-  const auto guarded = [&](const std::function<void()>& work) {
-    try {
-      workers.run(work);
-    } catch (...) {
-      std::call_once(failed, [&] { firstFailure = std::current_exception(); });
-      call.cancel();
-      offers.abandon();
-    }
-  };
-  std::vector<std::jthread> threads;
-  for (size_t i = 0; i < pairs; ++i) {
-    threads.emplace_back(guarded, sendAll);
-    threads.emplace_back(guarded, receiveAll);
-  }
-  threads.emplace_back(guarded, resendAll);
-  threads.clear();
-  if (firstFailure) std::rethrow_exception(firstFailure);
-  call.finish();
-  if (!offers.allSettled()) throw connection.errorOf({grpc::INTERNAL, "it ended the stream too soon"});
+  if (batch.count > 0) FarmRun(connection, batch, Revisions::OnlyOurs).run();
 }
 
 }  // namespace karat

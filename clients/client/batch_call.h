@@ -1,0 +1,51 @@
+// One RenderBatch call: sends requests, and puts chunked pictures together again.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+
+#include "clients/client/connection.h"
+
+namespace karat {
+
+struct BatchAnswer {
+  uint64_t id = 0;
+  BatchOutcome outcome;
+  grpc::StatusCode code = grpc::OK;
+  std::chrono::milliseconds retryAfter{0};
+  uint32_t pixelRevision = 0;
+};
+
+// One thread may send while another receives.
+class BatchCall {
+ public:
+  explicit BatchCall(Connection& connection);
+
+  // False if the call is over.
+  bool send(const v1::BatchRequest& request, bool last);
+  // Unless the last request said that it was.
+  void endSending() { stream_->WritesDone(); }
+
+  // Nothing if the call is over.
+  std::optional<BatchAnswer> receive();
+
+  // From any thread.
+  void cancel() { call_->TryCancel(); }
+
+  // Once nothing more is sent or received.
+  grpc::Status finish() { return stream_->Finish(); }
+
+  // Throws a Fault that says what the server sent.
+  void expect(bool condition, const char* otherwise) const;
+
+ private:
+  std::optional<BatchOutcome> readOutcome();
+
+  Connection& connection_;
+  std::unique_ptr<grpc::ClientContext> call_;
+  std::unique_ptr<grpc::ClientReaderWriter<v1::BatchRequest, v1::BatchReply>> stream_;
+  v1::BatchReply message_;
+};
+
+}  // namespace karat
