@@ -32,6 +32,7 @@ target_link_libraries(karat PRIVATE
   karat_import
   karat_matrix
   karat_message
+  karat_metered_heap
   karat_report
 )
 target_precompile_headers(karat REUSE_FROM karat_headers)

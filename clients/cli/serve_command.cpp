@@ -14,6 +14,12 @@ class ServeCommand final : public Command {
     arguments.option("--listen", "HOST:PORT", options_.listen,
                      fmt::format("Default {}; port 0 takes a free one", options_.listen));
     arguments.custom(
+        "--memory", "MIB",
+        [this](const std::string& text) {
+          engine_.limits.memoryBytes = size_t{parsed<uint32_t>(text)} << 20;
+        },
+        "The most that the server uses; default the cgroup's limit");
+    arguments.custom(
         "--asset-cache", "MIB",
         [this](const std::string& text) { engine_.assetCacheBytes = size_t{parsed<uint32_t>(text)} << 20; },
         fmt::format("Memory for the fonts and images that clients send; default {}",
@@ -29,9 +35,9 @@ class ServeCommand final : public Command {
     pthread_sigmask(SIG_BLOCK, &stopSignals, nullptr);
 
     engine_.lane = shared.lane;
+    engine_.limits.threads = static_cast<int>(shared.threads);
     Engine engine(engine_);
     engine.warmUp();
-    options_.threads = static_cast<int>(shared.threads);
     const Server server(engine, options_);
     if (!isLoopback(server.address())) {
       printDiagnostic(

@@ -1,13 +1,19 @@
 #include "kernel/base/buffer.h"
 
+#include <malloc.h>
 #include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <cstdlib>
 #include <deque>
 #include <mutex>
 #include <new>
+
+#include "kernel/base/allowance.h"
+#include "kernel/base/heap.h"
 
 namespace karat {
 namespace {
@@ -16,11 +22,8 @@ constexpr size_t kCacheLine = 64;
 constexpr size_t kHugePage = size_t{2} << 20;
 // Below this, malloc recycles well by itself.
 constexpr size_t kSmallestPooled = size_t{64} << 10;
-constexpr size_t kMostIdleBytes = size_t{256} << 20;
 
-std::align_val_t alignmentFor(size_t capacity) {
-  return std::align_val_t{capacity >= kHugePage ? kHugePage : kCacheLine};
-}
+std::atomic<size_t> mostIdleBytes = size_t{256} << 20;
 
 class BlockPool {
  public:
@@ -35,26 +38,26 @@ class BlockPool {
         return memory;
       }
     }
-    void* memory = ::operator new(capacity, alignmentFor(capacity));
+    void* memory = memalign(capacity >= kHugePage ? kHugePage : kCacheLine, capacity);
+    if (!memory) throw std::bad_alloc();
     // Huge pages make the first touch several times cheaper. A kernel that declines loses only speed.
     if (capacity >= kHugePage) madvise(memory, capacity, MADV_HUGEPAGE);
     return memory;
   }
 
   void give(void* memory, size_t capacity) {
-    if (capacity < kSmallestPooled || capacity > kMostIdleBytes) {
-      ::operator delete(memory, alignmentFor(capacity));
-      return;
-    }
+    if (capacity < kSmallestPooled || capacity > mostIdleBytes) return std::free(memory);
+    // The list's own growth must not be refused, since this runs in destructors.
+    const AllowanceScope unmetered(nullptr);
     ASAN_POISON_MEMORY_REGION(memory, capacity);
     const std::lock_guard lock(mutex_);
     idle_.push_front({memory, capacity});
     idleBytes_ += capacity;
-    while (idleBytes_ > kMostIdleBytes) {
+    while (idleBytes_ > mostIdleBytes) {
       const Block oldest = idle_.back();
       idle_.pop_back();
       idleBytes_ -= oldest.capacity;
-      ::operator delete(oldest.memory, alignmentFor(oldest.capacity));
+      std::free(oldest.memory);
     }
   }
 
@@ -81,10 +84,23 @@ std::shared_ptr<void> allocateRecycled(size_t bytes) {
   // Never destroyed: buffers in other static objects may be released after it would be.
   static auto& pool = *new BlockPool;
   const size_t capacity = recycledCapacity(bytes);
+  chargeMemory(capacity);
   void* memory = pool.take(capacity);
   ASAN_POISON_MEMORY_REGION(memory, capacity);
   ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
-  return {memory, [capacity](void* block) { pool.give(block, capacity); }};
+  return {memory, [capacity](void* block) {
+            pool.give(block, capacity);
+            creditMemory(capacity);
+          }};
 }
+
+void limitIdleBuffers(size_t bytes) { mostIdleBytes = bytes; }
+
+void returnLargeBlocksAtOnce() {
+  mallopt(M_MMAP_THRESHOLD, kHugePage);
+  mallopt(M_TRIM_THRESHOLD, 2 * kHugePage);
+}
+
+void returnFreedMemory() { malloc_trim(0); }
 
 }  // namespace karat

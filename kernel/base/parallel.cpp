@@ -4,11 +4,18 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
-#include <sched.h>
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#endif
 
+#include <atomic>
+#include <exception>
 #include <mutex>
 #include <optional>
 #include <utility>
+
+#include "kernel/base/allowance.h"
+#include "kernel/base/machine.h"
 
 namespace karat {
 namespace {
@@ -26,14 +33,52 @@ class WorkersScope {
   Workers* outer_;
 };
 
-// Asking oneTBB would load its topology plug-in, which takes longer than drawing a thumbnail.
-int coreCount() {
-  static const int count = [] {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-  }();
-  return count;
-}
+// ThreadSanitizer cannot see into the packaged oneTBB, so it is told what a loop orders: its start comes
+// before each range, and each range before its end. Ranges stay unordered among themselves, as they are.
+#ifdef __SANITIZE_THREAD__
+void publish(char& event) { __tsan_release(&event); }
+void observe(char& event) { __tsan_acquire(&event); }
+#else
+void publish(char& /*event*/) {}
+void observe(char& /*event*/) {}
+#endif
+
+// It catches for itself, so that no exception passes through oneTBB.
+class Loop {
+ public:
+  Loop(Workers* workers, const std::function<void(size_t, size_t)>& body) : workers_(workers), body_(body) {
+    publish(started_);
+  }
+
+  void run(size_t begin, size_t end) noexcept {
+    observe(started_);
+    try {
+      if (!failed_) {
+        const WorkersScope threads(workers_);
+        const AllowanceScope spending(allowance_);
+        checkpoint();
+        body_(begin, end);
+      }
+    } catch (...) {
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+    publish(finished_);
+  }
+
+  void finish() {
+    observe(finished_);
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  Workers* workers_;
+  Allowance* allowance_ = currentAllowance();
+  const std::function<void(size_t, size_t)>& body_;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr failure_;
+  char started_ = 0;
+  char finished_ = 0;
+};
 
 }  // namespace
 
@@ -45,7 +90,8 @@ struct Workers::Arena {
   tbb::task_arena& start(int count) {
     std::call_once(started, [&] {
       // Left alone, oneTBB starts no more threads than there are cores.
-      if (count > coreCount()) oversubscription.emplace(tbb::global_control::max_allowed_parallelism, count);
+      if (count > usableCores())
+        oversubscription.emplace(tbb::global_control::max_allowed_parallelism, count);
       threads.emplace(count);
     });
     return *threads;
@@ -53,7 +99,7 @@ struct Workers::Arena {
 };
 
 Workers::Workers(int threads)
-    : count_(threads > 0 ? threads : coreCount()), arena_(std::make_unique<Arena>()) {}
+    : count_(threads > 0 ? threads : usableCores()), arena_(std::make_unique<Arena>()) {}
 
 Workers::~Workers() = default;
 
@@ -62,14 +108,18 @@ void Workers::run(const std::function<void()>& work) {
   work();
 }
 
-int threadCount() { return currentWorkers ? currentWorkers->count() : coreCount(); }
+void Workers::takeOver() { currentWorkers = this; }
+
+int threadCount() { return currentWorkers ? currentWorkers->count() : usableCores(); }
 
 void parallelFor(size_t count, size_t grain, const std::function<void(size_t, size_t)>& body) {
   if (count == 0) return;
+  checkpoint();
   if (count <= grain || threadCount() == 1) return body(0, count);
 
   static auto& everyCore = *new Workers;
   Workers* workers = currentWorkers ? currentWorkers : &everyCore;
+  Loop loop(workers, body);
   workers->arena_->start(workers->count()).execute([&] {
     // Isolation keeps a waiting thread from picking up an outer loop's task, which could need a lock or a
     // thread-local that the waiter holds. An isolated context likewise keeps a failure elsewhere from
@@ -78,13 +128,11 @@ void parallelFor(size_t count, size_t grain, const std::function<void(size_t, si
       tbb::task_group_context context(tbb::task_group_context::isolated);
       tbb::parallel_for(
           tbb::blocked_range<size_t>(0, count, grain),
-          [&](const tbb::blocked_range<size_t>& range) {
-            const WorkersScope scope(workers);
-            body(range.begin(), range.end());
-          },
+          [&loop](const tbb::blocked_range<size_t>& range) { loop.run(range.begin(), range.end()); },
           context);
     });
   });
+  loop.finish();
 }
 
 }  // namespace karat

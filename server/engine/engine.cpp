@@ -14,6 +14,8 @@
 #include "kernel/scene/lower.h"
 #include "oracle/compare/compare.h"
 #include "oracle/scan/scan.h"
+#include "server/engine/admission.h"
+#include "server/engine/demand.h"
 #include "server/engine/lanes.h"
 
 namespace karat {
@@ -34,8 +36,16 @@ DrawnScene drawScene(Lanes& lanes, const Request& request, SceneAssets& assets,
                      const Cancellation& cancellation) {
   cancellation.throwIfFired();
   if (!request.has_scene()) fail(ErrorCode::BadInput, "scene: the request has none");
-  const DrawList list = lower(request.scene(), request.view(), assets, cancellation);
-  return {lanes.draw(list, request.lane(), cancellation), list.passes.back().background};
+  Ticket::expect(demandOfLowering(request.scene(), request.view()));
+  const DrawList list =
+      timed(Stage::Lower, [&] { return lower(request.scene(), request.view(), assets, cancellation); });
+  Ticket::expect(demandOfDrawing(list));
+  DrawnFrame drawn = timed(Stage::Draw, [&] { return lanes.draw(list, request.lane(), cancellation); });
+  if (RequestTrace* trace = currentTrace()) {
+    trace->lane = drawn.lane;
+    trace->laneReason = drawn.reason;
+  }
+  return {std::move(drawn), list.passes.back().background};
 }
 
 // For RenderReply and BenchReply.
@@ -55,13 +65,26 @@ Reply replyAbout(const DrawnFrame& drawn, const SceneAssets& assets) {
 
 }  // namespace
 
-Engine::Engine(EngineOptions options)
-    : assetCache_(options.assetCacheBytes ? std::make_unique<AssetCache>(*options.assetCacheBytes) : nullptr),
-      lanes_(std::make_unique<Lanes>(std::move(options))) {}
+Engine::Engine(EngineOptions options) : limits_(options.limits.resolved()) {
+  options.limits = limits_;
+  if (options.assetCacheBytes) {
+    assetCache_ =
+        std::make_unique<AssetCache>(std::min(*options.assetCacheBytes, shareMemory(limits_).assetCache));
+  }
+  lanes_ = std::make_unique<Lanes>(std::move(options));
+}
 
 Engine::~Engine() = default;
 
 void Engine::warmUp() { lanes_->prepare(v1::AUTO); }
+
+int Engine::hardwareGpus() { return lanes_->hardwareGpus(); }
+
+Admission& Engine::admission() {
+  const std::lock_guard lock(admissionMutex_);
+  if (!admission_) admission_ = std::make_unique<Admission>(limits_, hardwareGpus());
+  return *admission_;
+}
 
 Rendered Engine::render(const v1::RenderRequest& request, const Cancellation& cancellation) {
   try {
@@ -75,11 +98,13 @@ Rendered Engine::render(const v1::RenderRequest& request, const Cancellation& ca
 
   Rendered rendered{replyAbout<v1::RenderReply>(drawn, assets)};
   if (!request.skip_scan()) {
+    const StageTimer timer(Stage::Scan);
     *rendered.reply.mutable_scan() = karat::scan(frame, request.scan(), background, cancellation);
   }
   if (rendered.reply.digest() == request.known_digest()) return rendered;
 
   cancellation.throwIfFired();
+  const StageTimer timer(Stage::Encode);
   if (request.picture() == v1::RenderRequest::PNG) rendered.reply.set_png(encodePng(frame));
   if (request.picture() == v1::RenderRequest::RGBA) rendered.frame = std::move(drawn.frame);
   return rendered;
@@ -89,7 +114,10 @@ v1::ScanReply Engine::scan(const ImageSource& image, const v1::ScanOptions& opti
                            const Cancellation& cancellation) {
   cancellation.throwIfFired();
   validateScanOptions(options);
-  const Frame frame = decodeRgba8(image);
+  const std::unique_ptr<ImageReader> reader = openImage(image);
+  Ticket::expect(demandOfScanning(reader->info()));
+  const Frame frame = timed(Stage::Parse, [&] { return readRgba8(*reader); });
+  const StageTimer timer(Stage::Scan);
   v1::ScanReply reply;
   *reply.mutable_scan() = karat::scan(frame.view(), options, std::nullopt, cancellation);
   reply.set_pixel_revision(kPixelRevision);
@@ -99,6 +127,8 @@ v1::ScanReply Engine::scan(const ImageSource& image, const v1::ScanOptions& opti
 v1::CompareReply Engine::compare(const ImageSource& expected, const ImageSource& actual,
                                  const v1::CompareOptions& options, bool diff,
                                  const Cancellation& cancellation) {
+  if (currentTrace()) Ticket::expect(demandOfComparing(openImage(expected)->info(), options));
+  const StageTimer timer(Stage::Compare);
   Comparison comparison =
       compareImages(expected, actual, options, diff ? DiffPicture::Png : DiffPicture::None, cancellation);
   v1::CompareReply reply;
@@ -115,6 +145,7 @@ v1::ConvertReply Engine::convert(v1::ConvertRequest request, const Cancellation&
                                                : importScene(name, std::move(*request.mutable_content()));
   try {
     SceneAssets assets(reply.scene(), assetCache_.get());
+    Ticket::expect({.seconds = demandOfLowering(reply.scene(), {}).seconds});
     lower(reply.scene(), {}, assets, cancellation);
     *reply.mutable_provenance() = assets.provenance();
   } catch (const Error& error) {
@@ -128,6 +159,7 @@ v1::BenchReply Engine::bench(const v1::BenchRequest& request, const Cancellation
   if (request.runs() > kMostBenchRuns) {
     fail(ErrorCode::OverLimit, "runs: {} is over the limit of {}", request.runs(), kMostBenchRuns);
   }
+  Ticket::expect({.seconds = kBenchMs / 1000});
   SceneAssets assets(request.scene(), assetCache_.get());
   // The untimed run comes first, so that a bad scene is refused before a device is opened.
   DrawnFrame last = drawScene(*lanes_, request, assets, cancellation).drawn;
@@ -175,6 +207,15 @@ v1::InfoReply Engine::info() {
   limits.set_request_bytes(kMostRequestBytes);
   limits.set_asset_pixels(kMostAssetPixels);
   limits.set_asset_cache_bytes(assetCache_ ? assetCache_->mostBytes() : 0);
+  limits.set_shaded_pixels(kMostShadedPixels);
+  if (const std::lock_guard lock(admissionMutex_); admission_) {
+    info.set_threads(limits_.threads);
+    limits.set_request_bytes(admission_->shares().mostBodyBytes);
+    limits.set_memory_bytes(limits_.memoryBytes);
+    limits.set_request_memory_bytes(admission_->shares().requests);
+    limits.set_queue(limits_.queue);
+    limits.set_deadline_ms(limits_.deadline.count());
+  }
   info.mutable_libraries()->insert({{"gRPC", KARAT_GRPC_VERSION},
                                     {"Highway", KARAT_HIGHWAY_VERSION},
                                     {"oneTBB", KARAT_TBB_VERSION},

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 
 #include "karat/v1/service.pb.h"
@@ -12,18 +13,18 @@
 #include "kernel/gpu/gpu_lane.h"
 #include "kernel/image/image.h"
 #include "server/engine/lane_choice.h"
+#include "server/engine/limits.h"
 
 namespace karat {
-
-// Room for the most instances that a scene may have, with a value of every column for each.
-inline constexpr size_t kMostRequestBytes = size_t{1536} << 20;
 
 struct EngineOptions {
   // What requests for AUTO get. CPU also keeps Vulkan closed, and refuses requests for the GPU.
   v1::Lane lane = v1::AUTO;
   // For assets and decoded images. Without a cache nothing is hashed or kept, and no asset can come as a
-  // hash.
+  // hash. It never gets more than its share of `limits`.
   std::optional<size_t> assetCacheBytes = size_t{512} << 20;
+  // They bind only work that goes through admission().
+  ServerLimits limits;
   CostModel costs;
   // Tests wrap this to stage faults.
   std::function<GpuLane(const GpuOptions&)> openGpu = openGpuLane;
@@ -36,6 +37,7 @@ struct Rendered {
   Frame frame;
 };
 
+class Admission;
 class AssetCache;
 class Lanes;
 
@@ -49,6 +51,11 @@ class Engine {
   // For long-lived callers: opens the GPU now, so that no request waits for it. Fails if the options demand
   // the GPU lane and there is none.
   void warmUp();
+  // How many hardware GPUs can draw now. It never waits, and has a lost one probed again when that is due.
+  int hardwareGpus();
+
+  // For servers: the gate that their requests pass. It is made on first use, which should follow warmUp().
+  Admission& admission();
 
   Rendered render(const v1::RenderRequest& request, const Cancellation& cancellation = {});
   v1::ScanReply scan(const ImageSource& image, const v1::ScanOptions& options,
@@ -61,8 +68,11 @@ class Engine {
   v1::InfoReply info();
 
  private:
+  const ServerLimits limits_;
   std::unique_ptr<AssetCache> assetCache_;
   std::unique_ptr<Lanes> lanes_;
+  std::mutex admissionMutex_;
+  std::unique_ptr<Admission> admission_;  // last, so that its work ends before the rest goes
 };
 
 }  // namespace karat

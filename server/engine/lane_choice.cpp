@@ -32,9 +32,8 @@ LaneChoice demandGpu(const GpuKnowledge& gpu) {
 
 double CostModel::gpuSavingMs(const FrameWork& work, int threads) const {
   constexpr double kMsPerNs = 1e-6;
-  const double cpuNs = cpuNsPerFramePixel * work.framePixels + cpuNsPerShadedPixel * work.shadedPixels;
   const double gpuNs = gpuNsPerFramePixel * work.framePixels + gpuNsPerShadedPixel * work.shadedPixels;
-  return (cpuNs / threads - gpuNs) * kMsPerNs - gpuMsPerFrame;
+  return (cpuNs(work) / threads - gpuNs) * kMsPerNs - gpuMsPerFrame;
 }
 
 LaneChoice chooseLane(v1::Lane wanted, const GpuKnowledge& gpu, double savingMs, double forgoneMs,

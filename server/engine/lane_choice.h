@@ -28,6 +28,9 @@ struct CostModel {
   // Loading the driver, making the pipelines and drawing the admission probe.
   double gpuMsToOpen = 400;
 
+  double cpuNs(const FrameWork& work) const {
+    return cpuNsPerFramePixel * work.framePixels + cpuNsPerShadedPixel * work.shadedPixels;
+  }
   // How much sooner an open GPU would finish. Negative where the CPU is faster.
   double gpuSavingMs(const FrameWork& work, int threads) const;
 };

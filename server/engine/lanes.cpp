@@ -3,19 +3,10 @@
 #include <limits>
 
 #include "kernel/base/parallel.h"
+#include "server/engine/demand.h"
 
 namespace karat {
 namespace {
-
-FrameWork workOf(const DrawList& list) {
-  FrameWork work;
-  for (const Pass& pass : list.passes) {
-    const Target& target = list.targets[pass.target];
-    work.framePixels += uint64_t{target.width} * target.height;
-    work.shadedPixels += pass.work;
-  }
-  return work;
-}
 
 [[noreturn]] void refuseGpuLane(std::string_view why) {
   fail(ErrorCode::LaneUnavailable, "the GPU lane is unavailable: {}", why);
@@ -83,6 +74,11 @@ DrawnFrame Lanes::draw(const DrawList& list, v1::Lane wanted, const Cancellation
     }
   }
   return {cpu_.draw(list, cancellation), v1::CPU, choice.reason, std::move(choice.detail)};
+}
+
+int Lanes::hardwareGpus() {
+  const Gpu gpu = currentGpu();
+  return gpu.renderer && gpu.known.probe && !gpu.known.probe->software ? 1 : 0;
 }
 
 void Lanes::describe(v1::InfoReply& info) {

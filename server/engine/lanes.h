@@ -21,12 +21,15 @@ struct DrawnFrame {
 // Any number of threads may call at once.
 class Lanes {
  public:
-  explicit Lanes(EngineOptions options) : options_(std::move(options)) {}
+  explicit Lanes(EngineOptions options)
+      : options_(std::move(options)), cpu_(std::min(size_t{1} << 24, options_.limits.memoryBytes / 256)) {}
 
   // Opens the device that `wanted` would take for a large frame. Fails if that is GPU and there is none.
   void prepare(v1::Lane wanted);
 
   DrawnFrame draw(const DrawList& list, v1::Lane wanted, const Cancellation& cancellation);
+
+  int hardwareGpus();
 
   // Fills in the lanes, the devices and the GPU's problem.
   void describe(v1::InfoReply& info);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 
+#include "server/grpc/arrival.h"
 #include "server/grpc/status.h"
 #include "server/grpc/wire.h"
 
@@ -15,35 +16,47 @@ namespace {
 // writes.
 class BatchStream final : public RawStreamReactor {
  public:
-  BatchStream(const grpc::CallbackServerContext& call, Engine& engine, RequestThreads& threads)
-      : engine_(engine), threads_(threads), cancellation_(cancellationOf(call, stop_)) {
+  BatchStream(grpc::CallbackServerContext& call, Engine& engine)
+      : call_(call),
+        engine_(engine),
+        admission_(engine.admission()),
+        cancellation_(cancellationOf(call, stop_)) {
     advance(std::unique_lock(mutex_));
   }
 
  private:
+  struct Request {
+    uint64_t id = 0;
+    std::optional<Arrival> arrival;  // nothing if it was refused
+    std::vector<grpc::ByteBuffer> replies;
+  };
+
   struct Outgoing {
     grpc::ByteBuffer message;
-    bool closesRequest = false;
+    std::shared_ptr<Request> closes;  // with its last message
   };
 
   void OnReadDone(bool ok) override {
+    // The read counts as under way until the end, which keeps the stream alive.
+    if (ok) take(incoming_);
     std::unique_lock lock(mutex_);
     reading_ = false;
     readToEnd_ = !ok;
-    if (ok) {
-      ++drawing_;
-      auto bytes = std::make_shared<grpc::ByteBuffer>();
-      bytes->Swap(&incoming_);
-      threads_.post([this, bytes] { answer(*bytes); });
-    }
     advance(std::move(lock));
   }
 
   void OnWriteDone(bool ok) override {
     std::unique_lock lock(mutex_);
-    writing_ = false;
-    if (outgoing_.front().closesRequest) --unsent_;
+    std::shared_ptr<Request> closed = std::move(outgoing_.front().closes);
     outgoing_.pop_front();
+    if (closed) {
+      --unsent_;
+      // Its end may wait for a cancellation of this call that is under way, which takes the lock.
+      lock.unlock();
+      closed.reset();
+      lock.lock();
+    }
+    writing_ = false;
     if (!ok) stop_.request_stop();
     advance(std::move(lock));
   }
@@ -56,20 +69,47 @@ class BatchStream final : public RawStreamReactor {
 
   void OnDone() override { delete this; }
 
+  void take(grpc::ByteBuffer& bytes) {
+    auto request = std::make_shared<Request>();
+    request->id = peekBatchId(bytes);
+    {
+      const std::lock_guard lock(mutex_);
+      ++drawing_;
+    }
+    const grpc::Status refusal =
+        statusOfAttempt([&] { request->arrival.emplace(admission_, bytes, cancellation_); });
+    bytes.Clear();
+    if (!request->arrival) return reply(std::move(request), refusal);
+    Arrival& arrival = *request->arrival;
+    admission_.post(
+        arrival.ticket(), [this, &arrival, &open = *request] { answer(open, arrival); },
+        [this, request](const std::exception_ptr& failure) mutable {
+          reply(std::move(request), statusOf(failure));
+        });
+  }
+
   // On a request thread.
-  void answer(grpc::ByteBuffer& bytes) {
+  void answer(Request& open, Arrival& arrival) {
     google::protobuf::Arena arena;
     auto& request = *google::protobuf::Arena::CreateMessage<v1::BatchRequest>(&arena);
-    Rendered rendered;
-    const grpc::Status status = statusOfAttempt([&] {
-      decodeRequest(bytes, request);
-      rendered = engine_.render(request.request(), cancellation_);
-    });
-    std::vector<grpc::ByteBuffer> messages = encodeBatchReplies(request.id(), status, std::move(rendered));
+    arrival.decode(request);
+    open.replies = encodeBatchReplies(request.id(), grpc::Status::OK,
+                                      engine_.render(request.request(), arrival.ticket()->cancellation()));
+  }
+
+  void reply(std::shared_ptr<Request> request, const grpc::Status& status) {
+    if (!status.ok()) {
+      const bool busy = status.error_code() == grpc::RESOURCE_EXHAUSTED;
+      request->replies = encodeBatchReplies(request->id, status, {},
+                                            busy ? admission_.retryAfter() : std::chrono::milliseconds(0));
+    }
+    size_t bytes = 0;
+    for (const grpc::ByteBuffer& message : request->replies) bytes += message.Length();
+    if (request->arrival) request->arrival->awaitSending(bytes, call_);
 
     std::unique_lock lock(mutex_);
-    for (grpc::ByteBuffer& message : messages) outgoing_.emplace_back().message.Swap(&message);
-    outgoing_.back().closesRequest = true;
+    for (grpc::ByteBuffer& message : request->replies) outgoing_.emplace_back().message.Swap(&message);
+    outgoing_.back().closes = std::move(request);
     --drawing_;
     ++unsent_;
     advance(std::move(lock));
@@ -80,7 +120,8 @@ class BatchStream final : public RawStreamReactor {
   void advance(std::unique_lock<std::mutex> lock) {
     const bool abandoned = stop_.stop_requested();
     // Twice the threads keeps each of them busy while earlier replies travel.
-    const bool read = !reading_ && !readToEnd_ && !abandoned && drawing_ + unsent_ < 2 * threads_.count();
+    const bool read =
+        !reading_ && !readToEnd_ && !abandoned && drawing_ + unsent_ < 2 * admission_.limits().threads;
     const bool write = !writing_ && !outgoing_.empty() && !abandoned;
     reading_ |= read;
     writing_ |= write;
@@ -94,8 +135,9 @@ class BatchStream final : public RawStreamReactor {
     if (finish) Finish(abandoned ? grpc::Status::CANCELLED : grpc::Status::OK);
   }
 
+  grpc::CallbackServerContext& call_;
   Engine& engine_;
-  RequestThreads& threads_;
+  Admission& admission_;
   std::stop_source stop_;
   const Cancellation cancellation_;
 
@@ -112,9 +154,8 @@ class BatchStream final : public RawStreamReactor {
 
 }  // namespace
 
-RawStreamReactor* startBatchStream(const grpc::CallbackServerContext& call, Engine& engine,
-                                   RequestThreads& threads) {
-  return new BatchStream(call, engine, threads);
+RawStreamReactor* startBatchStream(grpc::CallbackServerContext& call, Engine& engine) {
+  return new BatchStream(call, engine);
 }
 
 }  // namespace karat

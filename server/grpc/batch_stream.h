@@ -6,14 +6,12 @@
 #include <grpcpp/support/server_callback.h>
 
 #include "server/engine/engine.h"
-#include "server/grpc/request_threads.h"
 
 namespace karat {
 
 using RawStreamReactor = grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>;
 
 // The reactor deletes itself when the call is over.
-RawStreamReactor* startBatchStream(const grpc::CallbackServerContext& call, Engine& engine,
-                                   RequestThreads& threads);
+RawStreamReactor* startBatchStream(grpc::CallbackServerContext& call, Engine& engine);
 
 }  // namespace karat

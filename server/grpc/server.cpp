@@ -11,7 +11,7 @@
 #include <charconv>
 #include <future>
 
-#include "server/grpc/request_threads.h"
+#include "server/grpc/arrival.h"
 #include "server/grpc/service.h"
 #include "server/grpc/status.h"
 
@@ -75,10 +75,9 @@ bool isLoopback(std::string_view address) {
 
 struct Server::Running {
   Running(Engine& engine, const ServerOptions& options)
-      : grace(options.grace), threads(options.threads), service(makeService(engine, threads)) {}
+      : grace(options.grace), service(makeService(engine)) {}
 
   std::chrono::milliseconds grace;
-  RequestThreads threads;
   std::unique_ptr<grpc::Service> service;
   std::unique_ptr<grpc::Server> server;
   std::jthread waker;
@@ -98,7 +97,7 @@ Server::Server(Engine& engine, const ServerOptions& options) {
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                              static_cast<int>(kKeepAliveInterval.count() / 2));
-  builder.SetMaxReceiveMessageSize(kMostRequestBytes);
+  boundArrivals(builder, engine.admission().shares());
   builder.RegisterService(running_->service.get());
   running_->server = builder.BuildAndStart();
   if (!running_->server) {

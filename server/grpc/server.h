@@ -15,8 +15,6 @@ inline constexpr std::chrono::milliseconds kKeepAliveInterval{30'000};
 struct ServerOptions {
   // HOST:PORT. Port 0 takes a free one.
   std::string listen = "127.0.0.1:50051";
-  // 0 takes one for each core.
-  int threads = 0;
   // How long calls under way may take to finish when the server stops.
   std::chrono::milliseconds grace{5'000};
 };

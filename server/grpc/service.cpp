@@ -1,6 +1,7 @@
 #include "server/grpc/service.h"
 
 #include "karat/v1/service.grpc.pb.h"
+#include "server/grpc/arrival.h"
 #include "server/grpc/batch_stream.h"
 #include "server/grpc/status.h"
 #include "server/grpc/wire.h"
@@ -33,11 +34,39 @@ ImageSource sourceOf(const v1::ImageInput& image, const char* field) {
 
 class UnaryCall final : public grpc::ServerUnaryReactor {
  public:
-  std::stop_source stop;
+  UnaryCall(grpc::CallbackServerContext& call, Admission& admission) : call_(call), admission_(admission) {}
+
+  // answer(arrival) gives the reply.
+  template <typename Answer>
+  void start(grpc::ByteBuffer& in, grpc::ByteBuffer& out, Answer answer) {
+    const grpc::Status refusal =
+        statusOfAttempt([&] { arrival_.emplace(admission_, in, cancellationOf(call_, stop_)); });
+    if (!arrival_) return finish(refusal);
+    Arrival& arrival = *arrival_;
+    admission_.post(
+        arrival.ticket(), [&arrival, &out, answer] { answer(arrival).Swap(&out); },
+        [this, &arrival, &out](const std::exception_ptr& failure) {
+          if (failure) out.Clear();
+          arrival.awaitSending(out.Length(), call_);
+          finish(statusOf(failure));
+        });
+  }
 
  private:
-  void OnCancel() override { stop.request_stop(); }
+  void finish(const grpc::Status& status) {
+    if (status.error_code() == grpc::RESOURCE_EXHAUSTED) {
+      call_.AddTrailingMetadata("grpc-retry-pushback-ms", std::to_string(admission_.retryAfter().count()));
+    }
+    Finish(status);
+  }
+
+  void OnCancel() override { stop_.request_stop(); }
   void OnDone() override { delete this; }
+
+  grpc::CallbackServerContext& call_;
+  Admission& admission_;
+  std::stop_source stop_;
+  std::optional<Arrival> arrival_;
 };
 
 // Raw methods take and give bytes. With typed ones, gRPC would parse on its own threads, let unknown fields
@@ -49,7 +78,7 @@ using RawService = v1::Karat::WithRawCallbackMethod_Render<v1::Karat::WithRawCal
 
 class KaratService final : public RawService {
  public:
-  KaratService(Engine& engine, RequestThreads& threads) : engine_(engine), threads_(threads) {}
+  KaratService(Engine& engine) : engine_(engine), admission_(engine.admission()) {}
 
  private:
   using Call = grpc::CallbackServerContext;
@@ -62,7 +91,7 @@ class KaratService final : public RawService {
     });
   }
 
-  RawStreamReactor* RenderBatch(Call* call) override { return startBatchStream(*call, engine_, threads_); }
+  RawStreamReactor* RenderBatch(Call* call) override { return startBatchStream(*call, engine_); }
 
   Reactor* Scan(Call* call, const Bytes* in, Bytes* out) override {
     return unary<v1::ScanRequest>(call, in, out, [this](auto& request, auto& cancellation) {
@@ -96,29 +125,23 @@ class KaratService final : public RawService {
 
   template <typename Request, typename Handler>
   Reactor* unary(Call* call, const Bytes* in, Bytes* out, Handler handle) {
-    auto* reactor = new UnaryCall;
-    threads_.post([=, cancellation = cancellationOf(*call, reactor->stop)] {
-      reactor->Finish(statusOfAttempt([&] {
-        // It may have been given up while it waited for a thread.
-        cancellation.throwIfFired();
-        google::protobuf::Arena arena;
-        Request& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
-        // The buffer is this call's own. Emptying it early takes a large request out of the peak.
-        decodeRequest(const_cast<Bytes&>(*in), request);
-        encodeReply(handle(request, cancellation)).Swap(out);
-      }));
+    auto* reactor = new UnaryCall(*call, admission_);
+    // The buffer is this call's own. Emptying it early takes a large request out of the peak.
+    reactor->start(const_cast<Bytes&>(*in), *out, [handle](Arrival& arrival) {
+      google::protobuf::Arena arena;
+      Request& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
+      arrival.decode(request);
+      return encodeReply(handle(request, arrival.ticket()->cancellation()));
     });
     return reactor;
   }
 
   Engine& engine_;
-  RequestThreads& threads_;
+  Admission& admission_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> makeService(Engine& engine, RequestThreads& threads) {
-  return std::make_unique<KaratService>(engine, threads);
-}
+std::unique_ptr<grpc::Service> makeService(Engine& engine) { return std::make_unique<KaratService>(engine); }
 
 }  // namespace karat

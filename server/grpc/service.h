@@ -1,4 +1,4 @@
-// The karat.v1.Karat service on gRPC's callback API. Each call is handed to a request thread and the Engine.
+// The karat.v1.Karat service on gRPC's callback API. Each call is handed to Admission and the Engine.
 #pragma once
 
 #include <grpcpp/impl/service_type.h>
@@ -6,10 +6,9 @@
 #include <memory>
 
 #include "server/engine/engine.h"
-#include "server/grpc/request_threads.h"
 
 namespace karat {
 
-std::unique_ptr<grpc::Service> makeService(Engine& engine, RequestThreads& threads);
+std::unique_ptr<grpc::Service> makeService(Engine& engine);
 
 }  // namespace karat

@@ -50,6 +50,10 @@ grpc::Status statusOfAttempt(const std::function<void()>& work) {
   }
 }
 
+grpc::Status statusOf(const std::exception_ptr& failure) {
+  return failure ? statusOfAttempt([&] { std::rethrow_exception(failure); }) : grpc::Status::OK;
+}
+
 ErrorCode errorCodeOf(grpc::StatusCode code) {
   const auto* pair = std::ranges::find(kCodePairs, code, &CodePair::status);
   return pair == kCodePairs.end() ? ErrorCode::Fault : pair->error;

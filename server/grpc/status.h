@@ -3,6 +3,7 @@
 
 #include <grpcpp/support/status.h>
 
+#include <exception>
 #include <functional>
 
 #include "kernel/base/error.h"
@@ -11,6 +12,9 @@ namespace karat {
 
 // OK, or the status for whatever `work` throws.
 grpc::Status statusOfAttempt(const std::function<void()>& work);
+
+// OK for null.
+grpc::Status statusOf(const std::exception_ptr& failure);
 
 // A code that no Error maps to, such as UNAVAILABLE, is a Fault.
 ErrorCode errorCodeOf(grpc::StatusCode code);

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "kernel/message/read.h"
-
 namespace karat {
 namespace {
 
@@ -53,17 +51,6 @@ grpc::Slice takePicture(Rendered& rendered) {
 
 }  // namespace
 
-void decodeRequest(grpc::ByteBuffer& bytes, google::protobuf::Message& request) {
-  Slices slices;
-  if (!bytes.Dump(&slices).ok()) fail(ErrorCode::BadInput, "the call has no readable request");
-  bytes.Clear();
-  Buffer<uint8_t> joined(lengthOf(slices));
-  uint8_t* end = joined.data();
-  for (const grpc::Slice& slice : slices) end = std::copy(slice.begin(), slice.end(), end);
-  slices.clear();
-  readBinary({reinterpret_cast<const char*>(joined.data()), joined.size()}, request);
-}
-
 grpc::ByteBuffer encodeReply(const google::protobuf::Message& reply) {
   if (reply.ByteSizeLong() > INT32_MAX) fail(ErrorCode::OverLimit, "the reply is over gRPC's limit of 2 GiB");
   return bufferOf({sliceOwning(reply.SerializeAsString())});
@@ -81,7 +68,8 @@ grpc::ByteBuffer encodeReply(Rendered rendered) {
                             withField(frame, v1::Frame::kRgbaFieldNumber, {picture})));
 }
 
-std::vector<grpc::ByteBuffer> encodeBatchReplies(uint64_t id, const grpc::Status& status, Rendered rendered) {
+std::vector<grpc::ByteBuffer> encodeBatchReplies(uint64_t id, const grpc::Status& status, Rendered rendered,
+                                                 std::chrono::milliseconds retryAfter) {
   const bool png = rendered.reply.has_png();
   const size_t rowBytes = rendered.frame.rowBytes();
   const grpc::Slice picture = takePicture(rendered);
@@ -90,6 +78,7 @@ std::vector<grpc::ByteBuffer> encodeBatchReplies(uint64_t id, const grpc::Status
   reply.set_id(id);
   reply.mutable_status()->set_code(status.error_code());
   reply.mutable_status()->set_message(status.error_message());
+  reply.mutable_status()->set_retry_after_ms(retryAfter.count());
   reply.set_pixel_revision(kPixelRevision);
   if (status.ok()) *reply.mutable_result() = std::move(rendered.reply);
   if (picture.size() == 0) return {encodeReply(reply)};

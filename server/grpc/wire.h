@@ -1,5 +1,5 @@
-// Messages to and from gRPC's buffers. The server does this itself, off gRPC's threads: requests are then
-// read strictly, and pictures go to the socket from where they lie, without a copy.
+// Replies into gRPC's buffers. The server does this itself, off gRPC's threads, and pictures go to the socket
+// from where they lie, without a copy.
 #pragma once
 
 #include <grpcpp/server_context.h>
@@ -11,16 +11,14 @@
 
 namespace karat {
 
-// As readBinary. Frees `bytes`.
-void decodeRequest(grpc::ByteBuffer& bytes, google::protobuf::Message& request);
-
 grpc::ByteBuffer encodeReply(const google::protobuf::Message& reply);
 
 // A RenderReply with its picture.
 grpc::ByteBuffer encodeReply(Rendered rendered);
 
 // The BatchReply messages that answer one request.
-std::vector<grpc::ByteBuffer> encodeBatchReplies(uint64_t id, const grpc::Status& status, Rendered rendered);
+std::vector<grpc::ByteBuffer> encodeBatchReplies(uint64_t id, const grpc::Status& status, Rendered rendered,
+                                                 std::chrono::milliseconds retryAfter = {});
 
 // Fires at the call's deadline, or when `stop` is asked to.
 Cancellation cancellationOf(const grpc::CallbackServerContext& call, const std::stop_source& stop);

@@ -80,9 +80,9 @@ class Service : public testing::Test {
     EXPECT_EQ(render(test::discsRequest(8, 8), reply, 10s).error_code(), grpc::OK);
   }
 
-  Engine engine_{{.lane = v1::CPU}};
+  Engine engine_{{.lane = v1::CPU, .limits = {.threads = 1}}};
   std::unique_ptr<Server> server_ =
-      std::make_unique<Server>(engine_, ServerOptions{.listen = "127.0.0.1:0", .threads = 1, .grace = 200ms});
+      std::make_unique<Server>(engine_, ServerOptions{.listen = "127.0.0.1:0", .grace = 200ms});
   std::unique_ptr<v1::Karat::Stub> stub_ = v1::Karat::NewStub(connect());
 };
 

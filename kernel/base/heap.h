@@ -1,0 +1,17 @@
+// For a process that must stay under a memory limit: what the allocators keep after it is freed.
+#pragma once
+
+#include <cstddef>
+
+namespace karat {
+
+// The most that freed Buffers keep for reuse, in the whole process.
+void limitIdleBuffers(size_t bytes);
+
+// Left alone, malloc learns to keep freed blocks of up to 32 MiB, in each of many arenas.
+void returnLargeBlocksAtOnce();
+
+// Gives malloc's free pages back to the system. It takes up to a few milliseconds.
+void returnFreedMemory();
+
+}  // namespace karat
