@@ -1,14 +1,17 @@
 #include "kernel/image/image.h"
 
 #include <algorithm>
+#include <cstring>
 #include <fstream>
 #include <utility>
 #include <vector>
 
 #include "kernel/base/error.h"
 #include "kernel/base/file.h"
+#include "kernel/base/parallel.h"
 #include "kernel/draw/digest.h"
 #include "kernel/image/formats.h"
+#include "kernel/image/half.h"
 #include "kernel/image/module_loader.h"
 #include "kernel/image/png_readers.h"
 #include "kernel/image/samples.h"
@@ -21,13 +24,27 @@ class FrameReader : public ImageReader {
   explicit FrameReader(const FrameView& frame) : unread_(frame) {
     info_ = {frame.width, frame.height, frame.format};
     requireSizeWithinLimits(info_);
+    if (frame.format != PixelFormat::RgbaHalf) return;
+    info_.format = PixelFormat::RgbaFloat;
+    info_.premultiplied = true;
+    info_.profile.gamma = 1;
   }
 
-  FrameView read(uint32_t rows, uint8_t* /*storage*/) override {
+  FrameView read(uint32_t rows, uint8_t* storage) override {
     FrameView band = unread_;
     band.pixels = unread_.row(std::exchange(nextRow_, nextRow_ + rows));
     band.height = rows;
-    return band;
+    if (band.format != PixelFormat::RgbaHalf) return band;
+
+    uint8_t* out = storage;
+    for (uint32_t y = 0; y < rows; ++y) {
+      const uint8_t* const row = band.row(y);
+      for (size_t at = 0, end = band.rowBytes(); at < end; at += 2, out += 4) {
+        const float sample = floatFromHalf(static_cast<uint16_t>(row[at] | row[at + 1] << 8));
+        std::memcpy(out, &sample, sizeof sample);
+      }
+    }
+    return bandAt(info_, rows, storage);
   }
 
  private:
@@ -108,35 +125,92 @@ void forEachBand(ImageReader& reader, Visit visit) {
   }
 }
 
+// False if a sample is not a half.
+bool narrowToHalves(const FrameView& band, Frame& halves) {
+  for (uint32_t y = 0; y < band.height; ++y) {
+    for (size_t sample = 0; sample < size_t{4} * band.width; ++sample) {
+      float value = 0;
+      std::memcpy(&value, band.row(y) + sample * sizeof value, sizeof value);
+      const std::optional<uint16_t> half = exactHalf(value);
+      if (!half) return false;
+      std::memcpy(halves.row(y) + sample * sizeof *half, &*half, sizeof *half);
+    }
+  }
+  return true;
+}
+
+void readRgba8Into(ImageReader& unread, Frame& frame, uint32_t firstRow) {
+  forEachBand(unread, [&](uint32_t top, const FrameView& band) {
+    for (uint32_t y = 0; y < band.height; ++y)
+      convertRowToRgba8(unread.info(), band.row(y), frame.row(firstRow + top + y));
+  });
+}
+
+// Rows in memory need not be read in order.
+Frame narrowInParallel(const FrameView& deep) {
+  Frame frame = Frame::allocate(deep.width, deep.height);
+  parallelFor(deep.height, (size_t{1} << 16) / deep.width + 1, [&](size_t begin, size_t end) {
+    const auto top = static_cast<uint32_t>(begin);
+    FrameReader rows(
+        {deep.width, static_cast<uint32_t>(end - begin), deep.format, deep.row(top), deep.stride});
+    readRgba8Into(rows, frame, top);
+  });
+  return frame;
+}
+
 }  // namespace
 
 std::unique_ptr<ImageReader> openImage(const ImageSource& source) {
   return std::make_unique<NamedReader>(source);
 }
 
-Frame decodeRgba8(const ImageSource& source) { return readRgba8(*openImage(source)); }
+Frame decodeRgba8(const ImageSource& source) {
+  const std::unique_ptr<ImageReader> reader = openImage(source);
+  const auto* frame = std::get_if<FrameView>(&source.content);
+  return frame && frame->format != PixelFormat::Rgba8 ? narrowInParallel(*frame) : readRgba8(*reader);
+}
 
 Frame readRgba8(ImageReader& unread) {
   const ImageInfo& info = unread.info();
   Frame frame = Frame::allocate(info.width, info.height);
-  const auto convert = [&](uint32_t top, const FrameView& band) {
-    for (uint32_t y = 0; y < band.height; ++y) convertRowToRgba8(info, band.row(y), frame.row(top + y));
-  };
   if (info.format != PixelFormat::Rgba8) {
-    forEachBand(unread, convert);
+    readRgba8Into(unread, frame, 0);
   } else if (const FrameView whole = unread.read(info.height, frame.row(0));
              whole.pixels != frame.row(0) || info.premultiplied) {
-    convert(0, whole);
+    for (uint32_t y = 0; y < whole.height; ++y) convertRowToRgba8(info, whole.row(y), frame.row(y));
   }
+  return frame;
+}
+
+Frame decodeAtFullDepth(const ImageSource& source) {
+  const std::unique_ptr<ImageReader> reader = openImage(source);
+  const ImageInfo& info = reader->info();
+  Frame frame = Frame::allocate(info.width, info.height, info.format);
+  forEachBand(*reader, [&](uint32_t top, const FrameView& band) {
+    for (uint32_t y = 0; y < band.height; ++y) {
+      if (info.format == PixelFormat::RgbaFloat) {
+        widenRow(info, band.row(y), info.format, true, frame.row(top + y));
+      } else {
+        std::memcpy(frame.row(top + y), band.row(y), band.rowBytes());
+      }
+    }
+  });
   return frame;
 }
 
 std::string digestImage(ImageReader& unread) {
   const ImageInfo& info = unread.info();
   std::vector<uint64_t> rowHashes(info.height);
+  bool allHalves = info.format == PixelFormat::RgbaFloat;
+  std::vector<uint64_t> halfRowHashes(allHalves ? info.height : 0);
   forEachBand(unread, [&](uint32_t top, const FrameView& band) {
     hashRows(band, std::span(rowHashes).subspan(top, band.height));
+    if (!allHalves) return;
+    Frame halves = Frame::allocate(band.width, band.height, PixelFormat::RgbaHalf);
+    allHalves = narrowToHalves(band, halves);
+    if (allHalves) hashRows(halves.view(), std::span(halfRowHashes).subspan(top, band.height));
   });
+  if (allHalves) return combineRowHashes(info.width, PixelFormat::RgbaHalf, halfRowHashes);
   return combineRowHashes(info.width, info.format, rowHashes);
 }
 

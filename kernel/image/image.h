@@ -30,13 +30,14 @@ struct ImageSource {
   std::variant<std::filesystem::path, std::string_view, FrameView> content;
 };
 
-// A PNG's text chunks. A keyword is 1 to 79 printable ASCII characters, and a value is UTF-8.
+// A PNG's text chunks, or an EXR's string attributes. A keyword is 1 to 79 printable ASCII characters, and a
+// value is UTF-8.
 using ImageText = std::map<std::string, std::string>;
 
 struct ImageInfo {
   uint32_t width = 0;
   uint32_t height = 0;
-  PixelFormat format = PixelFormat::Rgba8;  // the narrowest that holds the file's samples
+  PixelFormat format = PixelFormat::Rgba8;  // the narrowest that holds the samples; halves come as floats
   bool premultiplied = false;               // as in EXR, where colour at alpha 0 is light
   ColourProfile profile;
   std::string placement;  // how the file turns or moves its pixels, such as "orientation 6"; mostly empty
@@ -73,7 +74,11 @@ std::unique_ptr<ImageReader> openImage(const ImageSource& source);
 Frame decodeRgba8(const ImageSource& source);
 Frame readRgba8(ImageReader& unread);
 
-// digest() of the picture at its own depth, in bounded memory. It does not cover the colour profile.
+// The whole picture, losing nothing: as it is stored, except that floats are always premultiplied.
+Frame decodeAtFullDepth(const ImageSource& source);
+
+// digest() of the picture at its own depth, in bounded memory. Floats that are all halves count as RgbaHalf,
+// so that a frame and its EXR agree. It does not cover the colour profile.
 std::string digestImage(ImageReader& unread);
 
 // Whether the extension, in any letter case, is that of a format that Karat reads and writes.

@@ -8,9 +8,6 @@
 
 namespace karat {
 
-// The light that an sRGB-encoded sample stands for, both from 0 to 1.
-float linearFromSrgb(float encoded);
-
 // One row of a picture as straight RGBA8, to be looked at. NaN becomes 0.
 void convertRowToRgba8(const ImageInfo& info, const uint8_t* row, uint8_t* rgba);
 
@@ -18,6 +15,10 @@ void convertRowToRgba8(const ImageInfo& info, const uint8_t* row, uint8_t* rgba)
 // stays full scale, so equal colours stay equal across depths.
 void widenRow(const ImageInfo& info, const uint8_t* row, PixelFormat format, bool premultiplied,
               uint8_t* out);
+
+// From premultiplied floats of linear light to RGBA16, for looking at. Highlights are rolled off rather than
+// clipped, so that differences above white still show.
+Frame previewOfLight(const FrameView& frame);
 
 // From RGBA8 to what EXR holds.
 Frame toLinearPremultiplied(const FrameView& frame);

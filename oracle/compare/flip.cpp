@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernel/image/samples.h"
+#include "kernel/draw/srgb.h"
 #include "oracle/compare/score.h"
 
 namespace karat {
@@ -78,7 +78,7 @@ FlipFilters makeFlipFilters() {
       .smooth = normalised(feature),
       .edge = detectorTaps(feature, [](double x) { return -x; }),
       .point = detectorTaps(feature, [](double x) { return x * x / (kFeatureSigma * kFeatureSigma) - 1; })};
-  for (size_t level = 0; level < 256; ++level) filters.light[level] = linearFromSrgb(level / 255.0F);
+  std::ranges::copy(lightOfLevels(), std::begin(filters.light));
   return filters;
 }
 

@@ -124,7 +124,8 @@ class Approval {
   void prepare(Proposal& proposal, size_t index) const {
     try {
       const GoldenFolder goldens(root_, proposal.entry.variant());
-      proposal.entry.set_path(goldens.ownPath(proposal.entry.name()));
+      proposal.entry.set_path(goldens.ownPath(proposal.entry.name(),
+                                              extensionOfGolden(proposal.results.front()->golden().path())));
       pathInside(root_, proposal.entry.path());
       const bool vanished = proposal.results.front()->status() == v1::CaseResult::VANISHED;
       proposal.entry.set_outcome(vanished ? decidePrune(proposal, goldens) : stage(proposal, goldens, index));
@@ -210,12 +211,14 @@ class Approval {
       if (matchesGolden(*user)) requireAgreement(first, *user);
     }
 
-    const std::string picture = readOutputFile(options_.out, first.actual_picture());
-    const auto actual = ImageSource::bytes(picture, (options_.out / first.actual_picture()).string());
+    const std::string_view extension = extensionOfGolden(proposal.entry.path());
+    const std::string& stored = extension == kExrGolden ? first.actual_exr() : first.actual_picture();
+    const std::string picture = readOutputFile(options_.out, stored);
+    const auto actual = ImageSource::bytes(picture, (options_.out / stored).string());
     if (digestImage(*openImage(actual)) != first.digest())
       refuseEntry("{} is not the picture that the check saw", actual.name);
 
-    const Golden golden = goldens.read(goldens.pathInUse(first.name()));
+    const Golden golden = goldens.read(goldens.pathInUse(first.name(), extension));
     if (golden.exists() &&
         compareImages(ImageSource::bytes(golden.bytes, golden.file), actual).report.pass()) {
       proposal.entry.set_path(golden.state.path());

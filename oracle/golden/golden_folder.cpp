@@ -7,6 +7,7 @@
 #include "kernel/base/error.h"
 #include "kernel/base/file.h"
 #include "kernel/image/encode.h"
+#include "kernel/image/formats.h"
 #include "kernel/image/image.h"
 #include "kernel/message/read.h"
 #include "kernel/message/write.h"
@@ -42,7 +43,7 @@ void listGoldens(const fs::path& root, const std::string& prefix, std::vector<Go
     if (!relativePathProblem(relative).empty() || relative == kVariantsFolder ||
         (at->is_directory() && isOutputFolder(at->path()))) {
       at.disable_recursion_pending();
-    } else if (relative.ends_with(".png") && at->is_regular_file()) {
+    } else if (relative.ends_with(extensionOfGolden(relative)) && at->is_regular_file()) {
       entries.push_back({relative.substr(0, relative.size() - 4), prefix + relative});
     }
   }
@@ -64,11 +65,11 @@ void requireVariantKey(const std::string& variant) {
     fail(ErrorCode::BadInput, "{} cannot name a variant: {}", jsonString(variant), problem);
 }
 
-std::string GoldenLabel::stampedOn(std::string_view png) const {
+std::string GoldenLabel::stampedOn(std::string_view file) const {
   ImageText text{{kOwnerKeyword, owner}};
   if (pixelRevision != 0) text[kRevisionKeyword] = std::to_string(pixelRevision);
   if (provenance.ByteSizeLong() != 0) text[kProvenanceKeyword] = toJson(provenance, ZeroValues::Omit);
-  return withPngText(png, text);
+  return formatOfSignature(file) == FileFormat::Exr ? withExrText(file, text) : withPngText(file, text);
 }
 
 GoldenContent inspect(const Golden& golden, WithDigest withDigest) {
@@ -78,8 +79,9 @@ GoldenContent inspect(const Golden& golden, WithDigest withDigest) {
   const std::string& revision = info.text[kRevisionKeyword];
   std::from_chars(revision.data(), revision.data() + revision.size(), content.label.pixelRevision);
   content.label.provenance = storedProvenance(info.text[kProvenanceKeyword]);
-  const bool likeAFrame = info.format == PixelFormat::Rgba8 && info.profile.isSrgb() && !info.premultiplied &&
-                          info.placement.empty();
+  const bool light = info.format == PixelFormat::RgbaFloat;
+  const bool likeAFrame = info.profile.agreesWith({.gamma = light ? 1 : ColourProfile::kSrgbGamma}) &&
+                          info.premultiplied == light && info.placement.empty();
   if (withDigest == WithDigest::Yes && likeAFrame) content.digest = digestImage(*reader);
   return content;
 }
@@ -89,15 +91,21 @@ GoldenFolder::GoldenFolder(fs::path root, std::string variant)
   requireVariantKey(variant_);
 }
 
-std::string GoldenFolder::ownPath(const std::string& name) const {
+std::string GoldenFolder::ownPath(const std::string& name, std::string_view extension) const {
   requireCaseName(name);
-  return variant_.empty() ? name + ".png" : fmt::format("{}/{}/{}.png", kVariantsFolder, variant_, name);
+  const std::string plain = fmt::format("{}{}", name, extension);
+  return variant_.empty() ? plain : fmt::format("{}/{}/{}", kVariantsFolder, variant_, plain);
 }
 
-std::string GoldenFolder::pathInUse(const std::string& name) const {
-  std::string own = ownPath(name);
-  const bool fallsBack = !variant_.empty() && !isPresent(root_ / own) && isPresent(root_ / (name + ".png"));
-  return fallsBack ? name + ".png" : own;
+std::string GoldenFolder::pathInUse(const std::string& name, std::string_view extension) const {
+  const std::string own = ownPath(name, extension);
+  const std::string plain = fmt::format("{}{}", name, extension);
+  return !variant_.empty() && !isPresent(root_ / own) && isPresent(root_ / plain) ? plain : own;
+}
+
+std::string_view GoldenFolder::extensionInUse(const std::string& name) const {
+  const auto has = [&](std::string_view extension) { return isPresent(root_ / pathInUse(name, extension)); };
+  return !has(kPngGolden) && has(kExrGolden) ? kExrGolden : kPngGolden;
 }
 
 Golden GoldenFolder::read(const std::string& relativePath) const {

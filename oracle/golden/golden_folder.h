@@ -1,4 +1,4 @@
-// A folder of goldens, as one variant sees it. The PNG files are all the state there is.
+// A folder of goldens, as one variant sees it. The picture files are all the state there is.
 #pragma once
 
 #include <cstdint>
@@ -16,13 +16,20 @@ namespace karat {
 void requireCaseName(const std::string& name);
 void requireVariantKey(const std::string& variant);
 
-// What approval writes into a golden's text chunks. A golden that was placed by hand has none of it.
+// A golden is an EXR if it holds floats, and otherwise a PNG.
+inline constexpr std::string_view kPngGolden = ".png";
+inline constexpr std::string_view kExrGolden = ".exr";
+inline std::string_view extensionOfGolden(std::string_view path) {
+  return path.ends_with(kExrGolden) ? kExrGolden : kPngGolden;
+}
+
+// What approval writes into a golden's text. A golden that was placed by hand has none of it.
 struct GoldenLabel {
   std::string owner;
   uint32_t pixelRevision = 0;
   v1::Provenance provenance;
 
-  std::string stampedOn(std::string_view png) const;
+  std::string stampedOn(std::string_view file) const;
 };
 
 struct Golden {
@@ -33,7 +40,7 @@ struct Golden {
   bool exists() const { return !state.fingerprint().empty(); }
 };
 
-// A golden's label and, if it is plain 8-bit sRGB like a rendered frame, the digest of its pixels.
+// A golden's label and, if a frame could be rendered just like it, the digest of its pixels.
 struct GoldenContent {
   GoldenLabel label;
   std::string digest;
@@ -51,9 +58,11 @@ class GoldenFolder {
   const std::string& variant() const { return variant_; }
 
   // Where approval writes, relative to the root.
-  std::string ownPath(const std::string& name) const;
+  std::string ownPath(const std::string& name, std::string_view extension) const;
   // The variant's own golden, or else the plain one, or else ownPath().
-  std::string pathInUse(const std::string& name) const;
+  std::string pathInUse(const std::string& name, std::string_view extension) const;
+  // That of the golden which a case has already. Of two, or none, the PNG counts.
+  std::string_view extensionInUse(const std::string& name) const;
   Golden read(const std::string& relativePath) const;
 
   struct Entry {

@@ -37,7 +37,8 @@ std::vector<VanishedGolden> findVanished(const GoldenFolder& goldens, const Gold
   for (size_t i = 0; i < entries.size(); ++i) {
     const auto& [name, path] = entries[i];
     if (hasCase(entries[i]) || (owners[i] && !kin.contains(*owners[i]))) continue;
-    const bool ownVariant = goldens.variant().empty() || path != name + ".png";
+    const bool ownVariant =
+        goldens.variant().empty() || path != fmt::format("{}{}", name, extensionOfGolden(path));
     const bool prunable = owners[i] == owner.id && ownVariant;
     const char* remedy = prunable     ? "Restore the case, or delete the golden with karat approve --prune."
                          : ownVariant ? "Restore the case, or delete the golden by hand: --prune spares what "

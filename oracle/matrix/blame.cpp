@@ -43,7 +43,7 @@ void assignBlame(const v1::Scene& scene, const v1::View& view, v1::CaseResult& r
   const UngroupedScene ungrouped = ungroup(scene);
   DrawList list;
   try {
-    list = lower(ungrouped.scene, view);
+    list = lowerBare(ungrouped.scene, view);
   } catch (const Error&) {
     // A server drew it with an asset or a font that this machine lacks. The verdict stands without blame.
     return;

@@ -14,6 +14,7 @@
 #include "kernel/message/write.h"
 #include "oracle/golden/paths.h"
 #include "oracle/golden/vanished.h"
+#include "oracle/matrix/evidence.h"
 #include "oracle/matrix/runner.h"
 #include "oracle/matrix/verdict.h"
 
@@ -46,9 +47,12 @@ std::string fingerprintOf(const std::vector<const PlannedCase*>& cases, const Go
       const PlannedCase& planned = *cases[i];
       const CaseSource& source = *planned.source;
       std::error_code missing;
-      parts[i] = fmt::format("{} {} {}", planned.name,
-                             fs::file_size(goldens.root() / goldens.pathInUse(planned.name), missing),
-                             fmt::join(planned.lanes, ","));
+      parts[i] =
+          fmt::format("{} {} {}", planned.name,
+                      fs::file_size(goldens.root() /
+                                        goldens.pathInUse(planned.name, goldens.extensionInUse(planned.name)),
+                                    missing),
+                      fmt::join(planned.lanes, ","));
       if (planned.theme) parts[i] += toBinary(*planned.theme);
       if (i == 0 || cases[i - 1]->source->rules != source.rules)
         parts[i] += fingerprint(toBinary(*source.rules));
@@ -75,8 +79,10 @@ void reportVanished(const std::vector<PlannedCase>& plan, const CheckOptions& op
     addFailure(result, v1::CaseResult::VANISHED, vanished.message);
     *result.mutable_golden() = golden.state;
     result.mutable_golden()->set_prunable(vanished.prunable);
-    result.set_expected_picture(
-        storePicture(*run.out, "vanished", fs::path(vanished.path).replace_extension(), golden.bytes));
+    const StoredPicture stored =
+        storePicture(*run.out, "vanished", fs::path(vanished.path).replace_extension(), golden.bytes);
+    result.set_expected_picture(stored.png);
+    result.set_expected_exr(stored.original);
   }
 }
 

@@ -27,6 +27,8 @@ struct CheckOptions {
   // For a folder; a matrix has its own.
   std::optional<v1::CompareOptions> compare;
   v1::ImportOptions importOptions;
+  // For the scenes whose matrix gives none.
+  std::optional<v1::PixelFormat> format;
   // A case runs if one of them matches its name: as a part of it or, with wildcards, as a whole.
   std::vector<std::string> filters;
   uint32_t shard = 1;

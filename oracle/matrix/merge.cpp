@@ -120,7 +120,8 @@ FinishedRun merge(const std::vector<fs::path>& folders, const fs::path& out) {
     run.result.set_duration_ms(std::max(run.result.duration_ms(), result.duration_ms()));
     for (v1::CaseResult& one : *result.mutable_cases()) {
       for (std::string* path :
-           {one.mutable_expected_picture(), one.mutable_actual_picture(), one.mutable_diff_picture()}) {
+           {one.mutable_expected_picture(), one.mutable_actual_picture(), one.mutable_diff_picture(),
+            one.mutable_expected_exr(), one.mutable_actual_exr()}) {
         takePicture(*path, outputs[i], i + 1, *run.out);
       }
       *run.result.add_cases() = std::move(one);

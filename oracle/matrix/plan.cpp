@@ -61,6 +61,7 @@ class Planner {
       v1::Case& entry = *matrix.mutable_cases(i);
       underField(place, [&] { validate(entry); });
       if (!entry.has_compare()) *entry.mutable_compare() = matrix.compare();
+      if (!entry.has_format() && matrix.has_format()) entry.set_format(matrix.format());
       const size_t before = cases_.size();
       const std::string glob = entry.glob();
       try {
@@ -87,6 +88,8 @@ class Planner {
       fail(ErrorCode::BadInput, "name: an inline scene needs one");
     if (entry.has_image() && entry.has_axes())
       fail(ErrorCode::BadInput, "axes: they do not apply to a picture");
+    if (entry.has_image() && entry.has_format())
+      fail(ErrorCode::BadInput, "format: it does not apply to a picture, which keeps its own");
     if (entry.has_golden() && !entry.golden() && entry.expect().empty()) {
       fail(ErrorCode::BadInput, "expect: a case without a golden needs an expectation");
     }

@@ -127,8 +127,9 @@ class Prover {
       v1::Item dropped;
       dropped.mutable_group();
       dropped.Swap(item);
+      const Frame drawn = CpuLane().draw(lower(scene, subject_.view, assets));
       inject(Fault::DROPPED_ITEM, fmt::format("{}.items[{}] dropped", *list, index),
-             CpuLane().draw(lower(scene, subject_.planned.view, assets)));
+             decodeRgba8(ImageSource::frame(drawn.view())));
       dropped.Swap(item);
     }
   }

@@ -12,6 +12,7 @@
 #include "oracle/matrix/prove.h"
 #include "oracle/matrix/scene_cache.h"
 #include "oracle/matrix/verdict.h"
+#include "oracle/scan/scene_background.h"
 
 namespace karat {
 namespace {
@@ -38,15 +39,6 @@ v1::CaseResult::LaneOutcome laneOutcomeOf(const v1::RenderReply& reply) {
   if (reply.lane() == v1::GPU) return v1::CaseResult::GPU_RENDER;
   return reply.lane_reason() >= v1::NO_LOADER ? v1::CaseResult::GPU_RENDER_CPU_FALLBACK
                                               : v1::CaseResult::CPU_RENDER;
-}
-
-uint32_t backgroundOf(const v1::Scene& scene) {
-  v1::Scene bare;
-  bare.set_width(1);
-  bare.set_height(1);
-  bare.set_background(scene.background());
-  *bare.mutable_palette() = scene.palette();
-  return lower(bare, {}).passes.back().background;
 }
 
 class Runner {
@@ -104,7 +96,7 @@ class Runner {
   void readGolden(Job& job, WithDigest withDigest) const {
     Subject& subject = *job.subject;
     if (!subject.hasGolden()) return;
-    subject.golden = goldens_.read(goldens_.pathInUse(job.planned->name));
+    subject.golden = goldens_.read(goldens_.pathInUse(job.planned->name, subject.goldenExtension));
     *job.result.mutable_golden() = subject.golden.state;
     if (!subject.golden.exists()) return;
     subject.goldenContent = inspect(subject.golden, withDigest);
@@ -143,26 +135,37 @@ class Runner {
     Subject& subject = beginRound(job);
     const std::filesystem::path& path = job.planned->source->path;
     subject.file = readFile(path);
+    const ImageInfo info = openImage(subject.actual())->info();
+    if (info.format == PixelFormat::RgbaFloat) subject.goldenExtension = kExrGolden;
     readGolden(job, WithDigest::No);
     if (std::error_code missing; std::filesystem::equivalent(path, subject.golden.file, missing)) {
       fail(ErrorCode::BadInput, "{} and its golden are links to one file, so they could never differ",
            path.string());
     }
-    const ImageInfo info = openImage(subject.actual())->info();
     subject.geometry = {info.width, info.height, info.width, info.height};
     job.result.set_width(info.width);
     job.result.set_height(info.height);
     judge(job);
   }
 
+  v1::PixelFormat formatFor(const Subject& subject) const {
+    if (subject.rules().has_format()) return subject.rules().format();
+    if (options_.format) return *options_.format;
+    return subject.hasGolden() && goldens_.extensionInUse(subject.planned.name) == kExrGolden ? v1::RGBA16F
+                                                                                              : v1::RGBA8;
+  }
+
   v1::RenderRequest requestFor(Job& job) {
     Subject& subject = beginRound(job);
     subject.scene = scenes_.sceneOf(*job.planned);
+    subject.view = job.planned->view;
+    subject.view.set_format(formatFor(subject));
+    if (subject.view.format() == v1::RGBA16F) subject.goldenExtension = kExrGolden;
     readGolden(job, WithDigest::Yes);
     try {
-      const SceneCost cost = estimateCost(*subject.scene, job.planned->view);
+      const SceneCost cost = estimateCost(*subject.scene, subject.view);
       subject.geometry = {cost.width, cost.height, subject.scene->width(), subject.scene->height()};
-      subject.sceneBackground = backgroundOf(*subject.scene);
+      subject.sceneBackground = sceneBackground(*subject.scene, subject.view);
     } catch (const Error& error) {
       throw error.within(job.planned->source->label);
     }
@@ -171,7 +174,7 @@ class Runner {
     const bool scans = !job.needsPixels && job.scansPassed < expectations.scanCount();
     v1::RenderRequest request;
     *request.mutable_scene() = *subject.scene;
-    *request.mutable_view() = job.planned->view;
+    *request.mutable_view() = subject.view;
     request.set_lane(static_cast<v1::Lane>(job.result.lane()));
     request.set_picture(job.needsPixels || subject.hasGolden() ? v1::RenderRequest::RGBA
                                                                : v1::RenderRequest::NONE);

@@ -15,14 +15,16 @@ struct Subject {
   const PlannedCase& planned;
   // Null for a picture from elsewhere. The theme is applied.
   std::shared_ptr<const v1::Scene> scene;
+  v1::View view;  // the case's, with its format
   std::optional<uint32_t> sceneBackground;
   FrameGeometry geometry;
+  std::string_view goldenExtension = kPngGolden;
   Golden golden;
   GoldenContent goldenContent;
   // A picture's file, as it was read once.
   std::string file;
-  // The rendered frame. A picture is decoded into it only when something needs a scan.
-  Frame frame;
+  Frame frame;  // as it was rendered
+  Frame shown;  // as RGBA8, once something has needed that of a picture or a deep frame
 
   const v1::Case& rules() const { return *planned.source->rules; }
   bool hasGolden() const { return planned.source->hasGolden(); }
@@ -33,8 +35,9 @@ struct Subject {
     return scene ? ImageSource::frame(frame.view()) : ImageSource::bytes(file, planned.source->path.string());
   }
   FrameView pixels() {
-    if (frame.pixels.empty()) frame = decodeRgba8(actual());
-    return frame.view();
+    if (scene && frame.format == PixelFormat::Rgba8) return frame.view();
+    if (shown.pixels.empty()) shown = decodeRgba8(actual());
+    return shown.view();
   }
 };
 

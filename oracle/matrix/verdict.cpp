@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "kernel/base/error.h"
-#include "kernel/image/encode.h"
 #include "oracle/compare/compare.h"
 #include "oracle/matrix/blame.h"
+#include "oracle/matrix/evidence.h"
 #include "oracle/matrix/provenance_change.h"
 #include "oracle/scan/scan.h"
 
@@ -13,20 +13,6 @@ namespace karat {
 namespace {
 
 using v1::CaseResult;
-
-// A PNG is kept as it is, with its depth and profile.
-std::string actualAsPng(Subject& subject) {
-  if (subject.file.starts_with("\x89PNG")) return subject.file;
-  std::string png = encodePng(subject.pixels());
-  if (!subject.scene && subject.hasGolden() &&
-      !compareImages(ImageSource::bytes(png, "its PNG"), subject.actual()).report.pass()) {
-    fail(ErrorCode::BadInput,
-         "{}: a golden is a PNG, and Karat cannot make one with this picture's depth or colour profile; save "
-         "it as PNG, or use karat compare",
-         subject.actual().name);
-  }
-  return png;
-}
 
 void compareWithGolden(const Subject& subject, CaseResult& result) {
   if (!subject.golden.exists()) {
@@ -54,20 +40,24 @@ void compareWithGolden(const Subject& subject, CaseResult& result) {
 }
 
 void storeEvidence(Subject& subject, std::string_view laneSuffix, OutputFolder& out, CaseResult& result) {
-  const std::string png = actualAsPng(subject);
+  const std::string file = goldenFileOf(subject);
   if (!subject.scene)
-    result.set_digest(digestImage(*openImage(ImageSource::bytes(png, subject.actual().name))));
+    result.set_digest(digestImage(*openImage(ImageSource::bytes(file, subject.actual().name))));
   *result.mutable_scan() = scan(subject.pixels(), {}, subject.sceneBackground);
   result.set_blank(isBlank(result.scan(), uint64_t{result.width()} * result.height()));
-  result.set_actual_picture(storePicture(out, fmt::format("actual{}", laneSuffix), result.name(), png));
+  const StoredPicture actual = storePicture(out, fmt::format("actual{}", laneSuffix), result.name(), file);
+  result.set_actual_picture(actual.png);
+  result.set_actual_exr(actual.original);
   if (!subject.golden.exists()) return;
 
-  result.set_expected_picture(storePicture(out, "expected", result.name(), subject.golden.bytes));
+  const StoredPicture expected = storePicture(out, "expected", result.name(), subject.golden.bytes);
+  result.set_expected_picture(expected.png);
+  result.set_expected_exr(expected.original);
   if (!result.has_comparison() || result.comparison().pass()) return;
   const Comparison comparison =
       compareImages(subject.expected(), subject.actual(), subject.rules().compare(), DiffPicture::Png);
   result.set_diff_picture(
-      storePicture(out, fmt::format("diff{}", laneSuffix), result.name(), comparison.diffPng));
+      storePicture(out, fmt::format("diff{}", laneSuffix), result.name(), comparison.diffPng).png);
   if (subject.scene) assignBlame(*subject.scene, subject.planned.view, result);
 }
 
@@ -76,13 +66,6 @@ void storeEvidence(Subject& subject, std::string_view laneSuffix, OutputFolder& 
 void addFailure(CaseResult& result, CaseResult::Status status, const std::string& message) {
   result.set_status(std::max(result.status(), status));
   result.add_messages(message);
-}
-
-std::string storePicture(OutputFolder& out, std::string_view kind, const std::string& name,
-                         std::string_view png) {
-  std::string path = fmt::format("{}/{}/{}.png", kPicturesFolder, kind, name);
-  out.write(path, png);
-  return path;
 }
 
 void passVerdict(Subject& subject, std::string_view laneSuffix, OutputFolder& out, CaseResult& result) {

@@ -9,10 +9,6 @@ namespace karat {
 // Sets the status unless a graver one is set, and adds the message.
 void addFailure(v1::CaseResult& result, v1::CaseResult::Status status, const std::string& message);
 
-// Stores a picture of this kind, such as "diff", and returns its path in the output folder.
-std::string storePicture(OutputFolder& out, std::string_view kind, const std::string& name,
-                         std::string_view png);
-
 // For a scene, the result already holds the render's digest and revision. `laneSuffix` keeps the pictures of
 // a case's further lanes apart from the first's.
 void passVerdict(Subject& subject, std::string_view laneSuffix, OutputFolder& out, v1::CaseResult& result);

@@ -24,7 +24,7 @@ struct ModuleDecoder {
 
 struct ImageModule {
   std::unique_ptr<ModuleDecoder> (*open)(FileFormat format, std::string_view bytes);
-  // Takes floats for EXR, and otherwise RGBA8.
+  // Takes halves or floats for EXR, and otherwise RGBA8 or, for TIFF, RGBA16 too.
   std::string (*encode)(FileFormat format, const FrameView& frame);
 };
 

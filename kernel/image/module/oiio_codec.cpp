@@ -28,6 +28,7 @@ Plugin pluginFor(FileFormat format) {
 
 TypeDesc sampleType(PixelFormat format) {
   if (format == PixelFormat::Rgba8) return TypeDesc::UINT8;
+  if (format == PixelFormat::RgbaHalf) return TypeDesc::HALF;
   return format == PixelFormat::Rgba16 ? TypeDesc::UINT16 : TypeDesc::FLOAT;
 }
 
@@ -130,6 +131,9 @@ class OiioDecoder : public ModuleDecoder {
       // EXR puts white last.
       const auto* values = static_cast<const float*>(primaries->data());
       std::rotate_copy(values, values + 6, values + 8, info.profile.chromaticities.begin());
+    }
+    for (const OIIO::ParamValue& tag : spec_.extra_attribs) {
+      if (tag.type() == TypeDesc::STRING) info.text[tag.name().string()] = tag.get_string();
     }
     std::vector<std::string> placement;
     if (const int turn = spec_.get_int_attribute("Orientation", 1); turn > 1) {

@@ -115,6 +115,8 @@ function showDetails(result, onShowRegion) {
     factSection("Case", {
       Source: result.source,
       Golden: result.golden?.path,
+      "Expected EXR": result.expectedExr,
+      "Actual EXR": result.actualExr,
       Variant: result.variant,
       Size: result.width && `${result.width} × ${result.height}`,
       Digest: result.digest,

@@ -164,14 +164,14 @@ TEST_F(NoFalsePass, AFileIsNeverBothACaseAndAGolden) {
   EXPECT_EQ(statusesOf(check())["deep/b"], "ERROR");
 }
 
-TEST_F(NoFalsePass, APictureKeepsItsDepthInItsGoldenOrIsAnError) {
+TEST_F(NoFalsePass, APictureKeepsItsDepthInItsGolden) {
   for (const char* name : {"cases/photo.jpg", "cases/web.webp", "cases/light.exr"})
     writePicture(name, discScene());
   check();
   approveAll();
   EXPECT_EQ(statusesOf(check()), (Statuses{{"a", "PASSED"},
                                            {"deep/b", "PASSED"},
-                                           {"light", "ERROR"},
+                                           {"light", "PASSED"},
                                            {"photo", "PASSED"},
                                            {"web", "PASSED"}}));
 }
