@@ -27,33 +27,41 @@ std::optional<BatchAnswer> BatchCall::receive() {
   return BatchAnswer{id, std::move(*outcome), code, retryAfter, revision};
 }
 
-void BatchCall::expect(bool condition, const char* otherwise) const {
-  if (!condition) throw connection_.errorOf({grpc::INTERNAL, fmt::format("it sent {}", otherwise)});
+void expectOfServer(const Connection& connection, bool condition, const char* otherwise) {
+  if (!condition) throw connection.errorOf({grpc::INTERNAL, fmt::format("it sent {}", otherwise)});
 }
 
-// From the message just read and those that continue it.
 std::optional<BatchOutcome> BatchCall::readOutcome() {
   if (const auto& status = message_.status(); status.code() != grpc::OK) {
     return connection_.errorOf({static_cast<grpc::StatusCode>(status.code()), status.message()});
   }
-  Rendered rendered{message_.result()};
-  if (message_.has_rows()) {
+  return joinReplies(connection_, *stream_, message_);
+}
+
+std::optional<Rendered> joinReplies(const Connection& connection,
+                                    grpc::internal::ReaderInterface<v1::BatchReply>& stream,
+                                    v1::BatchReply& message, std::vector<FilePiece>* pieces) {
+  Rendered rendered{message.result()};
+  if (message.has_rows()) {
     const uint32_t width = rendered.reply.width();
     const uint32_t height = rendered.reply.height();
-    expect(std::max(width, height) <= kMostFrameSide, "a frame past the limit");
+    expectOfServer(connection, std::max(width, height) <= kMostFrameSide, "a frame past the limit");
     rendered.frame = Frame::allocate(width, height);
   }
   size_t filled = 0;
   while (true) {
-    if (message_.has_png()) rendered.reply.mutable_png()->append(message_.png());
-    const std::string& rows = message_.rows().rgba();
-    expect(rows.size() <= rendered.frame.pixels.size() - filled, "too many rows");
+    if (message.has_png()) rendered.reply.mutable_png()->append(message.png());
+    const std::string& rows = message.rows().rgba();
+    expectOfServer(connection, rows.size() <= rendered.frame.pixels.size() - filled, "too many rows");
     rows.copy(reinterpret_cast<char*>(rendered.frame.pixels.data()) + filled, rows.size());
     filled += rows.size();
-    if (!message_.more()) break;
-    if (!stream_->Read(&message_)) return std::nullopt;
+    if (pieces && message.has_animation())
+      pieces->push_back(
+          {message.animation().offset(), std::move(*message.mutable_animation()->mutable_data())});
+    if (!message.more()) break;
+    if (!stream.Read(&message)) return std::nullopt;
   }
-  expect(filled == rendered.frame.pixels.size(), "too few rows");
+  expectOfServer(connection, filled == rendered.frame.pixels.size(), "too few rows");
   return rendered;
 }
 

@@ -17,6 +17,14 @@ struct BatchAnswer {
   uint32_t pixelRevision = 0;
 };
 
+// Throws a Fault that says what the server sent.
+void expectOfServer(const Connection& connection, bool condition, const char* otherwise);
+
+// From the first message of a success, and those that continue it. Nothing if the call ends among them.
+std::optional<Rendered> joinReplies(const Connection& connection,
+                                    grpc::internal::ReaderInterface<v1::BatchReply>& stream,
+                                    v1::BatchReply& message, std::vector<FilePiece>* pieces = nullptr);
+
 // One thread may send while another receives.
 class BatchCall {
  public:
@@ -36,8 +44,9 @@ class BatchCall {
   // Once nothing more is sent or received.
   grpc::Status finish() { return stream_->Finish(); }
 
-  // Throws a Fault that says what the server sent.
-  void expect(bool condition, const char* otherwise) const;
+  void expect(bool condition, const char* otherwise) const {
+    expectOfServer(connection_, condition, otherwise);
+  }
 
  private:
   std::optional<BatchOutcome> readOutcome();

@@ -11,6 +11,7 @@
 #include "kernel/base/error.h"
 #include "kernel/net/tls.h"
 #include "server/engine/engine.h"
+#include "server/engine/frame_sequence.h"
 
 namespace karat {
 
@@ -37,6 +38,8 @@ class Client {
   // unanswered is sent again, a few times at most. Throws if no server is left, and then some have no
   // outcome.
   virtual void renderBatch(const FrameBatch& batch) = 0;
+  // Calls `handle` for each frame in order, and draws only a few ahead of it.
+  virtual void renderFrames(v1::FramesRequest request, const FrameHandler& handle) = 0;
   virtual v1::ScanReply scan(const ImageSource& image, const v1::ScanOptions& options) = 0;
   // Resolve a mask_file first, with loadMaskFile.
   virtual v1::CompareReply compare(const ImageSource& expected, const ImageSource& actual,

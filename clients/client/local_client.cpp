@@ -7,7 +7,7 @@ namespace {
 
 class LocalClient final : public Client {
  public:
-  explicit LocalClient(EngineOptions options) : engine_(std::move(options)) {}
+  explicit LocalClient(EngineOptions options) : options_(options), engine_(std::move(options)) {}
 
   Rendered render(v1::RenderRequest request) override { return engine_.render(request); }
 
@@ -15,6 +15,18 @@ class LocalClient final : public Client {
     parallelFor(batch.count, 1, [&](size_t begin, size_t end) {
       for (size_t index = begin; index < end; ++index) batch.done(index, outcomeOf(batch, index));
     });
+  }
+
+  void renderFrames(v1::FramesRequest request, const FrameHandler& handle) override {
+    // Here a cache repays its hashing, since every frame would decode the same images and fonts.
+    constexpr size_t kFramesCacheBytes = size_t{256} << 20;
+    std::optional<Engine> caching;
+    if (request.count() > 1 && !request.request().scene().assets().empty()) {
+      EngineOptions options = options_;
+      options.assetCacheBytes = kFramesCacheBytes;
+      caching.emplace(std::move(options));
+    }
+    FrameSequence(caching ? *caching : engine_, request, threadCount()).drawAll(handle);
   }
 
   v1::ScanReply scan(const ImageSource& image, const v1::ScanOptions& options) override {
@@ -43,6 +55,7 @@ class LocalClient final : public Client {
     }
   }
 
+  const EngineOptions options_;
   Engine engine_;
 };
 

@@ -2,6 +2,7 @@
 #include "clients/client/asset_offer.h"
 #include "clients/client/connection.h"
 #include "clients/client/remote_batch.h"
+#include "clients/client/remote_frames.h"
 #include "kernel/base/file.h"
 #include "kernel/base/printable.h"
 
@@ -41,6 +42,10 @@ class RemoteClient final : public Client {
   }
 
   void renderBatch(const FrameBatch& batch) override { renderBatchRemotely(connection_, batch); }
+
+  void renderFrames(v1::FramesRequest request, const FrameHandler& handle) override {
+    renderFramesRemotely(connection_, request, handle);
+  }
 
   v1::ScanReply scan(const ImageSource& image, const v1::ScanOptions& options) override {
     v1::ScanRequest request;

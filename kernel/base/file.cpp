@@ -72,6 +72,13 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
+void OutputFile::overwrite(uint64_t offset, std::string_view bytes) {
+  if (lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0)
+    failWithErrno(ErrorCode::Fault, path_, "go back in");
+  write(bytes);
+  lseek(descriptor_, 0, SEEK_END);
+}
+
 void OutputFile::commit() {
   if (close(std::exchange(descriptor_, -1)) != 0 ||
       (!temporary_.empty() && rename(temporary_.c_str(), path_.c_str()) != 0)) {

@@ -1,6 +1,7 @@
 // Whole files in and out. Errors name the path and the system's reason.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -20,6 +21,8 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
 
   void write(std::string_view bytes);
+  // Over bytes that have been written. A pipe cannot do this.
+  void overwrite(uint64_t offset, std::string_view bytes);
   void commit();
 
  private:

@@ -1,6 +1,6 @@
 karat_library(engine
-  SOURCES admission.cpp body.cpp demand.cpp engine.cpp lane_choice.cpp lanes.cpp limits.cpp ticket.cpp
-  PUBLIC karat_draw karat_image karat_proto_service
+  SOURCES admission.cpp body.cpp demand.cpp engine.cpp frame_sequence.cpp lane_choice.cpp lanes.cpp limits.cpp ticket.cpp
+  PUBLIC karat_animation karat_draw karat_image karat_proto_service
   PRIVATE karat_compare karat_cpu karat_gpu karat_import karat_scan karat_scene)
 target_compile_definitions(karat_engine
   PUBLIC KARAT_VERSION="${PROJECT_VERSION}"

@@ -101,6 +101,30 @@ std::vector<grpc::ByteBuffer> encodeBatchReplies(uint64_t id, const grpc::Status
   return messages;
 }
 
+std::vector<grpc::ByteBuffer> encodeFrameReplies(SequenceFrame frame) {
+  if (frame.pieces.empty())
+    return encodeBatchReplies(frame.number, grpc::Status::OK, std::move(frame.rendered));
+  v1::BatchReply reply;
+  reply.set_id(frame.number);
+  reply.set_pixel_revision(kPixelRevision);
+  *reply.mutable_result() = std::move(frame.rendered.reply);
+  std::vector<grpc::ByteBuffer> messages;
+  for (FilePiece& piece : frame.pieces) {
+    const grpc::Slice bytes = sliceOwning(std::move(piece.bytes));
+    for (size_t begin = 0; begin < bytes.size(); begin += kChunkBytes) {
+      const size_t end = std::min(begin + kChunkBytes, bytes.size());
+      v1::BatchReply::Piece place;
+      place.set_offset(piece.offset + begin);
+      reply.set_more(end < bytes.size() || &piece != &frame.pieces.back());
+      messages.push_back(bufferOf(
+          withField(reply, v1::BatchReply::kAnimationFieldNumber,
+                    withField(place, v1::BatchReply::Piece::kDataFieldNumber, {bytes.sub(begin, end)}))));
+      reply.clear_result();
+    }
+  }
+  return messages;
+}
+
 Cancellation cancellationOf(const grpc::CallbackServerContext& call, const std::stop_source& stop) {
   Cancellation cancellation{stop.get_token()};
   // gRPC writes "never" as the latest time there is, which would overflow the other clock.

@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "server/engine/engine.h"
+#include "server/engine/frame_sequence.h"
 
 namespace karat {
 
@@ -19,6 +19,9 @@ grpc::ByteBuffer encodeReply(Rendered rendered);
 // The BatchReply messages that answer one request.
 std::vector<grpc::ByteBuffer> encodeBatchReplies(uint64_t id, const grpc::Status& status, Rendered rendered,
                                                  std::chrono::milliseconds retryAfter = {});
+
+// Those of one frame of a range.
+std::vector<grpc::ByteBuffer> encodeFrameReplies(SequenceFrame frame);
 
 // Fires at the call's deadline, or when `stop` is asked to.
 Cancellation cancellationOf(const grpc::CallbackServerContext& call, const std::stop_source& stop);

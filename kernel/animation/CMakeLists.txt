@@ -1,0 +1,6 @@
+karat_archives(gif webp)
+
+karat_library(animation
+  SOURCES animation.cpp gif_frame.cpp quantise.cpp webp_frame.cpp
+  PUBLIC karat_draw
+  PRIVATE archive::gif archive::webp)
