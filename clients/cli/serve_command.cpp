@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "clients/cli/terminal.h"
+#include "kernel/net/address.h"
 #include "server/grpc/server.h"
 
 namespace karat::cli {

@@ -1,6 +1,5 @@
 #include "server/grpc/server.h"
 
-#include <arpa/inet.h>
 #include <grpc/health/v1/health.pb.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/generic/generic_stub.h>
@@ -64,14 +63,6 @@ void keepCallbacksAwake(const std::stop_token& stop, const std::shared_ptr<grpc:
 }
 
 }  // namespace
-
-bool isLoopback(std::string_view address) {
-  address.remove_prefix(address.rfind('/') + 1);
-  const std::string host(address.substr(0, address.rfind(':')));
-  in_addr ipv4{};
-  return host == "localhost" || host == "[::1]" ||
-         (inet_pton(AF_INET, host.c_str(), &ipv4) == 1 && ntohl(ipv4.s_addr) >> 24 == IN_LOOPBACKNET);
-}
 
 struct Server::Running {
   Running(Engine& engine, const ServerOptions& options)

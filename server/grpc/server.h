@@ -19,9 +19,6 @@ struct ServerOptions {
   std::chrono::milliseconds grace{5'000};
 };
 
-// Whether a gRPC target or a listening address, such as "localhost:50051", names only this machine.
-bool isLoopback(std::string_view address);
-
 class Server {
  public:
   // Serves from now on. An address that is malformed, foreign or already in use is an Error.

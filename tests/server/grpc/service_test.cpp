@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "karat/v1/service.grpc.pb.h"
+#include "kernel/net/address.h"
 #include "server/grpc/server.h"
 #include "tests/support/bad_scenes.h"
 #include "tests/support/errors.h"
