@@ -1,5 +1,6 @@
 add_subdirectory(compare)
 add_subdirectory(scan)
+add_subdirectory(pick)
 add_subdirectory(golden)
 add_subdirectory(matrix)
 add_subdirectory(report)

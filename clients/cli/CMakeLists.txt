@@ -8,13 +8,18 @@ add_executable(karat
   command.cpp
   compare_command.cpp
   convert_command.cpp
+  frame_range.cpp
   import_flags.cpp
   info_command.cpp
   init_command.cpp
   main.cpp
   merge_command.cpp
+  pick_command.cpp
+  picture_file.cpp
+  progress.cpp
   quick_start.cpp
   render_command.cpp
+  render_frames.cpp
   review_command.cpp
   scan_command.cpp
   scan_text.cpp

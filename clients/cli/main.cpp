@@ -12,6 +12,7 @@
 #include "clients/cli/info_command.h"
 #include "clients/cli/init_command.h"
 #include "clients/cli/merge_command.h"
+#include "clients/cli/pick_command.h"
 #include "clients/cli/quick_start.h"
 #include "clients/cli/render_command.h"
 #include "clients/cli/review_command.h"
@@ -36,6 +37,7 @@ using enum SharedOptions::Which;
 const std::initializer_list<CommandEntry> kCommands = {
     {"render", "Draw a scene into a picture file", makeRenderCommand, kLane | kThreads | kServer | kJson},
     {"scan", "Say what a picture looks like, in numbers", makeScanCommand, kThreads | kServer | kJson},
+    {"pick", "Say what is on top at some pixels of a scene", makePickCommand, kThreads | kServer | kJson},
     {"compare", "Say whether two pictures match", makeCompareCommand, kThreads | kServer | kJson},
     {"check", "Check scenes and pictures against their goldens", makeCheckCommand,
      kLane | kThreads | kServer | kJson | kStreams},

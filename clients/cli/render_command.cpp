@@ -1,12 +1,10 @@
 #include "clients/cli/render_command.h"
 
-#include <strings.h>
-
+#include "clients/cli/render_frames.h"
 #include "clients/cli/scan_text.h"
 #include "clients/cli/scene_arguments.h"
 #include "clients/cli/terminal.h"
 #include "kernel/base/file.h"
-#include "kernel/image/encode.h"
 
 namespace karat::cli {
 namespace {
@@ -15,24 +13,22 @@ class RenderCommand final : public Command {
  public:
   void declare(Arguments& arguments) override {
     scene_.declare(arguments);
-    arguments.option("-o,--output", "OUT", output_, "The picture, in the format that its extension names")
-        .required();
+    file_.declare(arguments);
+    range_.declare(arguments);
   }
 
   ExitCode run(const SharedOptions& shared) override {
-    requireImageExtension(output_);
-    // A PNG is encoded where it is drawn, so that few bytes travel. Other formats are encoded here.
-    const bool png = strcasecmp(output_.extension().c_str(), ".png") == 0;
-    v1::RenderRequest request;
-    request.set_picture(png ? v1::RenderRequest::PNG : v1::RenderRequest::RGBA);
-    auto [reply, frame] = scene_.submit(std::move(request), shared, &Client::render);
-
-    writeFile(output_, png ? std::move(*reply.mutable_png()) : encodeImage(frame.view(), output_));
-    reply.clear_picture();
+    if (range_.given()) {
+      renderFrames(scene_, range_, file_, shared);
+      return ExitCode::Success;
+    }
+    Rendered rendered = scene_.submit(file_.request(), shared, &Client::render);
+    writeFile(file_.path(), file_.takeBytes(rendered));
+    const v1::RenderReply& reply = rendered.reply;
     if (shared.json) {
       printJson(reply);
     } else {
-      printLine("{}: {}x{}", output_.string(), reply.width(), reply.height());
+      printLine("{}: {}x{}", file_.path().string(), reply.width(), reply.height());
       printLine("lane            {}: {}", v1::Lane_Name(reply.lane()), reply.lane_detail());
       printLine("digest          {}", reply.digest());
       printScan(reply.scan());
@@ -42,7 +38,8 @@ class RenderCommand final : public Command {
 
  private:
   SceneArguments scene_;
-  std::filesystem::path output_;
+  PictureFile file_;
+  FrameRange range_;
 };
 
 }  // namespace

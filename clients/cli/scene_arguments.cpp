@@ -30,6 +30,10 @@ void SceneArguments::declare(Arguments& arguments) {
   arguments.custom(
       "--time", "SECONDS", [this](const std::string& text) { view_.set_time(parsed<double>(text)); },
       "The moment to draw; a scene without motion is the same at all");
+  arguments.custom(
+      "--effects", "full|none",
+      [this](const std::string& text) { view_.set_effects(parsed<v1::Effects::Policy>(text)); },
+      "none draws decorations as crisp, still shapes; the default is the scene's");
   importFlags_.declare(arguments);
 }
 

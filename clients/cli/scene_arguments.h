@@ -1,4 +1,4 @@
-// SCENE, --size, --scale and --time, for the commands that draw one scene.
+// SCENE, --size, --scale, --time and --effects, for the commands that draw one scene.
 #pragma once
 
 #include <filesystem>
@@ -14,13 +14,13 @@ class SceneArguments {
  public:
   void declare(Arguments& arguments);
 
-  // Fills in a RenderRequest or a BenchRequest, and returns what `send` makes of it. The Engine's errors name
+  // Fills in a request's scene, view and lane, and returns what `send` makes of it. The Engine's errors name
   // a field; this adds the file.
   template <typename Request, typename Send>
   auto submit(Request request, const SharedOptions& shared, Send send) const {
     *request.mutable_scene() = importSceneFile(path_, importFlags_.options());
-    *request.mutable_view() = view_;
-    request.set_lane(shared.lane);
+    request.mutable_view()->MergeFrom(view_);
+    if constexpr (!std::is_same_v<Request, v1::PickRequest>) request.set_lane(shared.lane);
     const std::unique_ptr<Client> client = shared.connect();
     try {
       auto answer = std::invoke(send, *client, std::move(request));
@@ -35,6 +35,9 @@ class SceneArguments {
  private:
   static const v1::Provenance& provenanceOf(const Rendered& rendered) { return rendered.reply.provenance(); }
   static const v1::Provenance& provenanceOf(const v1::BenchReply& reply) { return reply.provenance(); }
+  static const v1::Provenance& provenanceOf(const v1::PickReply& /*reply*/) {
+    return v1::Provenance::default_instance();
+  }
 
   std::filesystem::path path_;
   v1::View view_;

@@ -46,11 +46,12 @@ std::optional<Rendered> joinReplies(const Connection& connection,
     const uint32_t width = rendered.reply.width();
     const uint32_t height = rendered.reply.height();
     expectOfServer(connection, std::max(width, height) <= kMostFrameSide, "a frame past the limit");
-    rendered.frame = Frame::allocate(width, height);
+    rendered.frame = Frame::allocate(width, height, pixelFormatOf(rendered.reply.format()));
   }
   size_t filled = 0;
   while (true) {
     if (message.has_png()) rendered.reply.mutable_png()->append(message.png());
+    if (message.has_exr()) rendered.reply.mutable_exr()->append(message.exr());
     const std::string& rows = message.rows().rgba();
     expectOfServer(connection, rows.size() <= rendered.frame.pixels.size() - filled, "too many rows");
     rows.copy(reinterpret_cast<char*>(rendered.frame.pixels.data()) + filled, rows.size());

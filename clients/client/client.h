@@ -45,6 +45,7 @@ class Client {
   virtual v1::CompareReply compare(const ImageSource& expected, const ImageSource& actual,
                                    const v1::CompareOptions& options, bool diff) = 0;
   virtual v1::ConvertReply convert(v1::ConvertRequest request) = 0;
+  virtual v1::PickReply pick(v1::PickRequest request) = 0;
   virtual v1::BenchReply bench(v1::BenchRequest request) = 0;
   virtual v1::InfoReply info() = 0;
 };

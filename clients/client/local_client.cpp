@@ -42,6 +42,8 @@ class LocalClient final : public Client {
     return engine_.convert(std::move(request));
   }
 
+  v1::PickReply pick(v1::PickRequest request) override { return engine_.pick(request); }
+
   v1::BenchReply bench(v1::BenchRequest request) override { return engine_.bench(request); }
 
   v1::InfoReply info() override { return engine_.info(); }

@@ -19,12 +19,15 @@ v1::ImageInput messageOf(const ImageSource& source) {
     image.set_file(bytes->data(), bytes->size());
   } else {
     const auto& view = std::get<FrameView>(source.content);
-    if (view.format != PixelFormat::Rgba8) {
-      fail(ErrorCode::BadInput, "{}: a server takes deep pixels only as an image file", source.name);
+    if (view.format == PixelFormat::RgbaFloat) {
+      fail(ErrorCode::BadInput, "{}: a server takes float32 pixels only as an image file", source.name);
     }
     v1::Frame& frame = *image.mutable_frame();
     frame.set_width(view.width);
     frame.set_height(view.height);
+    for (const v1::PixelFormat format : {v1::RGBA16, v1::RGBA16F}) {
+      if (pixelFormatOf(format) == view.format) frame.set_format(format);
+    }
     frame.mutable_rgba()->reserve(view.rowBytes() * view.height);
     for (uint32_t y = 0; y < view.height; ++y) {
       frame.mutable_rgba()->append(reinterpret_cast<const char*>(view.row(y)), view.rowBytes());
@@ -65,6 +68,10 @@ class RemoteClient final : public Client {
   }
 
   v1::ConvertReply convert(v1::ConvertRequest request) override { return call(&Stub::Convert, request); }
+
+  v1::PickReply pick(v1::PickRequest request) override {
+    return offeringAssets(request, [&] { return call(&Stub::Pick, request); });
+  }
 
   v1::BenchReply bench(v1::BenchRequest request) override {
     return offeringAssets(request, [&] { return call(&Stub::Bench, request); });

@@ -7,7 +7,7 @@
 #define KARAT_KERNEL_CPU_LAYER_STACK_INL_H_
 #endif
 
-#include "kernel/cpu/tile-inl.h"
+#include "kernel/cpu/depth_painter-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace karat::HWY_NAMESPACE {
@@ -17,7 +17,7 @@ class LayerStack {
   LayerStack(Layer<false>& bottom, uint32_t mostPushed) : bottom_(bottom), pushed_(mostPushed) {}
 
   // Carries out a push or a pop, and returns the layer that is then on top.
-  HWY_NOINLINE Layer<false>& apply(const Shape shape) {
+  HWY_NOINLINE Layer<false>& apply(const Shape shape, DepthPainter<false>& depthPainter) {
     const Pixel transparent = backgroundPixel(0);
     const uint kind = shape.style & kKindMask;
     if (kind == kPushLayer) {
@@ -28,7 +28,9 @@ class LayerStack {
     Layer<false>& popped = pushed_[--depth_];
     Layer<false>& top = depth_ == 0 ? bottom_ : pushed_[depth_ - 1];
     const uint mode = shape.style >> 8;
-    if (kind == kMaskLayer) {
+    if (kind == kLayerInDepth) {
+      depthPainter.drawLayer(shape, popped, top);
+    } else if (kind == kMaskLayer) {
       forEachPartRolled(top.drawn(), [&](Part part) KARAT_VECTOR_LAMBDA {
         top.set(part, masked(top.get(part), popped.get(part), mode, shape.alpha));
       });

@@ -25,6 +25,7 @@ void shadeTilesOn(const TileJob& job, size_t begin, size_t end) {
   if constexpr (!kOpaque) stack.emplace(bottom, job.pass.layers);
   SdfPainter<kOpaque> sdfPainter(place, bottom, job.list.ladders.data(), job.lights());
   const PathPainter<kOpaque> pathPainter(place, job);
+  DepthPainter<kOpaque> depthPainter(place, job);
   Resolver<kOpaque> resolver(job, bottom);
 
   const auto columns = static_cast<size_t>(job.grid.columns());
@@ -62,12 +63,21 @@ void shadeTilesOn(const TileJob& job, size_t begin, size_t end) {
           for (int line = 0; line < 4; ++line) __builtin_prefetch(coverage + 64 * line);
         }
         pathPainter.draw(shape, *top);
+      } else if (kind == kInDepth) {
+        const Shape& near = shapes[entries[std::min(entry + kLookAhead / 2, lastEntry)]];
+        if ((near.style & kKindMask) == kInDepth) {
+          const uint8_t* record = job.list.side->at(addressIn(near.reach));
+          __builtin_prefetch(record);
+          __builtin_prefetch(record + 64);
+        }
+        depthPainter.draw(shape, *top);
       } else if constexpr (!kOpaque) {
-        top = &stack->apply(shape);
+        top = &stack->apply(shape, depthPainter);
         sdfPainter.drawOn(*top);
       }
     }
     sdfPainter.finishGlow();
+    depthPainter.finish(bottom);
     resolver.resolve(area);
   }
 }

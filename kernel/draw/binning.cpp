@@ -32,7 +32,7 @@ class Slant {
  public:
   static bool helps(const Shape& shape) {
     const uint kind = shape.style & kKindMask;
-    return (kind == kBox || kind == kCapsule || kind == kGlowSegment) &&
+    return (kind == kBox || kind == kCapsule || kind == kGlowSegment || kind == kInDepth) &&
            std::abs(shape.axisY) * 1024 > std::abs(shape.axisX);
   }
 

@@ -116,6 +116,7 @@ struct Pass {
   // 1 or 2 for an effect, and may also be 4 or 8 for shapes. Above 1 the target lies at the origin.
   uint32_t samples = 1;
   bool linear = false;  // whether it blends in linear light, into which its background must be turned
+  bool deep = false;    // whether any of its shapes is kInDepth or kLayerInDepth
 };
 
 // Where a run of the last pass's shapes came from. In a batch, instance i is shape begin + i; one that draws

@@ -19,7 +19,7 @@ function(karat_shader name source)
 endfunction()
 
 karat_library(gpu
-  SOURCES admission.cpp device.cpp gpu_lane.cpp gpu_renderer.cpp instance.cpp shaders.cpp submission.cpp
+  SOURCES admission.cpp depth_probe.cpp device.cpp effect_probe.cpp gpu_lane.cpp gpu_renderer.cpp instance.cpp shaders.cpp submission.cpp
   PUBLIC karat_draw
   PRIVATE karat_cpu Vulkan::Headers ${CMAKE_DL_LIBS})
 target_include_directories(karat_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -28,5 +28,6 @@ set_target_properties(karat_gpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE
 
 karat_shader(plain shade.comp)
 karat_shader(rich shade.comp -DRICH)
+karat_shader(deep shade.comp -DRICH -DDEEP)
 karat_shader(filter filter.comp)
 karat_shader(effect effect.comp)

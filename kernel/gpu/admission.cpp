@@ -35,10 +35,7 @@ class ProbeBuilder {
 
     list_.shapes = Buffer<Shape>(shapeCount());
     std::ranges::copy(sink_.shapes(), list_.shapes.begin());
-    list_.ladders = Buffer<GlowLadder>(1);
-    for (int i = 0; i < kGlowPassCount; ++i) {
-      list_.ladders[0].passes[i] = {9.0f - 1.7f * i, 0.11f * (i + 1), 0.13f, 40.0f * i, 211.0f, 238.0f};
-    }
+    list_.ladders = probeLadders();
     return std::move(list_);
   }
 
@@ -143,6 +140,13 @@ class ProbeBuilder {
 };
 
 }  // namespace
+
+Buffer<GlowLadder> probeLadders() {
+  Buffer<GlowLadder> ladders(1);
+  for (int i = 0; i < kGlowPassCount; ++i)
+    ladders[0].passes[i] = {9.0f - 1.7f * i, 0.11f * (i + 1), 0.13f, 40.0f * i, 211.0f, 238.0f};
+  return ladders;
+}
 
 DrawList admissionProbe() { return ProbeBuilder().build(); }
 

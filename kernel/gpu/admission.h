@@ -5,8 +5,13 @@
 
 namespace karat {
 
-// A small frame that takes every path through every shader. Its large, sharp shapes magnify the last bit of a
-// float into whole levels, so a device that fuses or rounds differently gives other bytes.
+// Small frames that together take every path through every shader. Their large, sharp shapes magnify the last
+// bit of a float into whole levels, so a device that fuses or rounds differently gives other bytes.
 DrawList admissionProbe();
+DrawList effectProbe();
+DrawList depthProbe();
+
+// For their glows.
+Buffer<GlowLadder> probeLadders();
 
 }  // namespace karat

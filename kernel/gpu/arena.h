@@ -11,6 +11,8 @@ struct GpuSlice {
   std::shared_ptr<GpuBuffer> buffer;
   size_t offset = 0;
 
+  // By which a shader reaches it; 0 if it is empty.
+  vk::DeviceAddress address() const { return buffer ? buffer->address + offset : 0; }
   uint8_t* mapped() const { return buffer->mapped + offset; }
 };
 

@@ -1,6 +1,7 @@
 // An open device with its pipelines, and the buffers and command slots that frames borrow and give back.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -32,14 +33,32 @@ struct CommandSlot {
   vk::raii::Fence done = nullptr;
 };
 
+// One frame's submissions all go to the same queue, which keeps them in order.
+struct GpuQueue {
+  vk::raii::Queue handle = nullptr;
+  std::mutex mutex;
+  std::atomic<int> frames = 0;
+  std::atomic<Cancellation::Clock::time_point> progressed;  // when a submission was last seen to finish
+};
+
 // Safe to use from any thread. What it lends keeps it alive, so a Frame may outlive its lane.
 class Device : public std::enable_shared_from_this<Device> {
  public:
-  Device(std::shared_ptr<const Instance> instance, const Candidate& candidate);
+  Device(std::shared_ptr<const Instance> instance, const Candidate& candidate, const GpuOptions& options);
 
   std::shared_ptr<GpuBuffer> borrowBuffer(Placement placement, size_t bytes);
   std::shared_ptr<CommandSlot> borrowSlot();
-  void submit(const CommandSlot& slot);
+  // The one with the fewest frames.
+  std::shared_ptr<GpuQueue> borrowQueue();
+
+  void submit(GpuQueue& queue, const CommandSlot& slot);
+  // Throws if the cancellation fires, or if the queue finishes nothing within the hang limit.
+  void wait(GpuQueue& queue, const CommandSlot& slot, const Cancellation& cancellation);
+  // For a submission that nobody waits for: keeps `used` until the device has finished with it.
+  void abandon(std::shared_ptr<CommandSlot> slot, std::shared_ptr<void> used);
+  // Waits a little for those. What a hung device never finishes is never freed, and nor is the device:
+  // destroying either could block for good.
+  void drain();
 
   const vk::raii::Device& handle() const { return device_; }
   vk::Pipeline pipeline(Shader shader) const { return *pipelines_[static_cast<size_t>(shader)]; }
@@ -55,23 +74,40 @@ class Device : public std::enable_shared_from_this<Device> {
   std::unique_ptr<GpuBuffer> createBuffer(Placement placement, size_t capacity) const;
   std::unique_ptr<CommandSlot> createSlot() const;
   void giveBack(std::unique_ptr<GpuBuffer> buffer);
+  bool takesHostMemory(Placement placement) const {
+    return placement == Placement::Host || sharesHostMemory_;
+  }
+  void releaseFinished(std::chrono::nanoseconds patience);
+  void throwIfHung() const;
 
   std::shared_ptr<const Instance> instance_;
   uint32_t queueFamily_;
   size_t mostBoundBytes_;
   vk::PhysicalDeviceMemoryProperties memory_;
+  bool sharesHostMemory_;
+  size_t mostIdleHostBytes_;
+  std::chrono::milliseconds hangLimit_;
+  std::atomic<bool> hung_ = false;
   GpuFault fault_ = GpuFault::None;
 
   vk::raii::Device device_ = nullptr;
   vk::raii::PipelineLayout pipelineLayout_ = nullptr;
   std::vector<vk::raii::Pipeline> pipelines_;
 
-  std::mutex queueMutex_;
-  vk::raii::Queue queue_ = nullptr;
+  std::deque<GpuQueue> queues_;
+
+  struct Abandoned {
+    std::shared_ptr<CommandSlot> slot;
+    std::shared_ptr<void> used;
+    Cancellation::Clock::time_point since;
+  };
+  std::mutex abandonedMutex_;
+  std::vector<Abandoned> abandoned_;
 
   std::mutex idleMutex_;
   std::deque<std::unique_ptr<GpuBuffer>> idleBuffers_;  // most recently used first
   size_t idleBytes_ = 0;
+  size_t idleHostBytes_ = 0;
   std::vector<std::unique_ptr<CommandSlot>> idleSlots_;
 };
 

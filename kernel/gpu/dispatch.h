@@ -18,9 +18,11 @@ const uint kGroupSide = 16u;
 const uint kPlainEntriesPerRound = 4096u;
 const uint kRichEntriesPerRound = 1024u;
 
-// What a pixel carries from one dispatch to the next, in floats: its own state, and then each pushed layer.
+// What a pixel carries from one dispatch to the next, in floats: its own state, each pushed layer, and then
+// in a deep pass its samples.
 const uint kCarriedWords = 7u;
 const uint kCarriedWordsPerLayer = 4u;
+const uint kCarriedDepthWords = 24u;
 
 // Without one of the first three, a dispatch writes RGBA8.
 const uint kWritesFloats = 1u;

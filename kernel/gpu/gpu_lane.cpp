@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "kernel/base/allowance.h"
 #include "kernel/cpu/cpu_lane.h"
 #include "kernel/gpu/admission.h"
 #include "kernel/gpu/gpu_renderer.h"
@@ -20,12 +21,13 @@ GpuLane admit(const std::shared_ptr<const Instance>& instance, const Candidate& 
               const GpuOptions& options) {
   GpuProbe probe = candidate.description;
   try {
-    const auto device = std::make_shared<Device>(instance, candidate);
-    auto renderer = makeGpuRenderer(device, options.mostBufferBytes);
-    const DrawList list = admissionProbe();
-    Frame drawn = renderer->draw(list);
-    if (options.fault == GpuFault::WrongPixels) drawn.pixels[drawn.pixels.size() / 2] ^= 1;
-    if (!std::ranges::equal(drawn.pixels, CpuLane().draw(list).pixels)) {
+    const auto device = std::make_shared<Device>(instance, candidate, options);
+    auto renderer = makeGpuRenderer(device, options);
+    for (const auto makeProbe : {admissionProbe, effectProbe, depthProbe}) {
+      const DrawList list = makeProbe();
+      Frame drawn = renderer->draw(list);
+      if (options.fault == GpuFault::WrongPixels) drawn.pixels[drawn.pixels.size() / 2] ^= 1;
+      if (std::ranges::equal(drawn.pixels, CpuLane().draw(list).pixels)) continue;
       return refusal(
           probe, GpuStatus::FailedAdmission,
           fmt::format("{} drew the admission probe with other pixels than the CPU", probe.deviceName));
@@ -42,18 +44,29 @@ GpuLane admit(const std::shared_ptr<const Instance>& instance, const Candidate& 
 }  // namespace
 
 GpuLane openGpuLane(const GpuOptions& options) {
+  // A device serves many requests, so none pays for it, and none can cut its admission short.
+  const AllowanceScope unmetered(nullptr);
   const PFN_vkGetInstanceProcAddr loader = openVulkanLoader(options.fault);
   if (!loader) return refusal({}, GpuStatus::NoLoader, "the Vulkan loader, libvulkan.so.1, is not installed");
   try {
     const auto instance = std::make_shared<const Instance>(loader, options);
     std::optional<GpuLane> firstRefusal;
-    for (const Candidate& candidate : instance->candidates()) {
+    const std::vector<Candidate> candidates = instance->candidates();
+    for (size_t index = 0; index < candidates.size(); ++index) {
+      if (options.device.value_or(index) != index) continue;
+      const Candidate& candidate = candidates[index];
       const GpuProbe& device = candidate.description;
       GpuLane lane = device.software && !options.acceptSoftware
                          ? refusal(device, GpuStatus::NoDevice,
                                    fmt::format("{} is software, not a GPU", device.deviceName))
                          : admit(instance, candidate, options);
-      if (lane.renderer) return lane;
+      if (lane.renderer) {
+        lane.device = index;
+        for (size_t other = index + 1; other < candidates.size() && !device.software; ++other) {
+          if (candidates[other].rank == candidate.rank) lane.peers.push_back(other);
+        }
+        return lane;
+      }
       if (!firstRefusal) firstRefusal = std::move(lane);
     }
     if (firstRefusal) return std::move(*firstRefusal);

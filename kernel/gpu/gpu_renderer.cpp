@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "kernel/draw/binning.h"
 #include "kernel/gpu/submission.h"
@@ -11,12 +12,10 @@
 namespace karat {
 namespace {
 
-// Keeps one submission short enough that cancelling is not held up.
-constexpr size_t kMostEntriesPerSubmission = size_t{1} << 23;
-
-// In pixels shaded and bytes held.
-constexpr uint64_t kMostSharedWork = uint64_t{1} << 24;
-constexpr uint64_t kWorkOfAStep = kMostSharedWork / 256;
+constexpr size_t kMostEntriesPerRun = size_t{1} << 23;
+constexpr uint64_t kPixelsPerCell = uint64_t{1} << 2 * kCellShift;
+// A submission ends once it has a quarter of a slice's work, or this many dispatches.
+constexpr uint64_t kMostDispatches = 128;
 constexpr size_t kTargetSlabBytes = size_t{16} << 20;
 
 template <typename Work>
@@ -45,6 +44,13 @@ uint32_t longestList(const Bins& bins) {
   return longest;
 }
 
+uint32_t groupsIn(uint32_t pixels) { return (pixels + kGroupSide - 1) / kGroupSide; }
+
+Shader shaderFor(const Pass& pass) {
+  if (pass.deep) return Shader::Deep;
+  return pass.plain ? Shader::Plain : Shader::Rich;
+}
+
 uint flagsFor(TargetFormat format) {
   switch (format) {
     case TargetFormat::Rgba8:
@@ -60,11 +66,13 @@ uint flagsFor(TargetFormat format) {
 
 class GpuFrame final : public PendingFrame {
  public:
-  GpuFrame(Device& device, size_t mostBufferBytes, const DrawList& list, const Cancellation& cancellation)
+  GpuFrame(Device& device, const GpuOptions& options, const DrawList& list, Cancellation cancellation)
       : device_(device),
-        mostBufferBytes_(mostBufferBytes),
+        queue_(device.borrowQueue()),
+        mostBufferBytes_(std::min(options.mostBufferBytes, device.mostBoundBytes())),
+        mostSliceWork_(options.mostSliceWork),
         list_(list),
-        cancellation_(cancellation),
+        cancellation_(std::move(cancellation)),
         targets_(device, Placement::Device, kTargetSlabBytes) {
     ladders_ = open().upload(bytesOf(list.ladders));
     side_ = open().upload(*list.side);
@@ -87,7 +95,7 @@ class GpuFrame final : public PendingFrame {
   }
 
   Frame wait() override {
-    withGpuErrors([&] { inFlight_->wait(); });
+    withGpuErrors([&] { inFlight_->wait(cancellation_); });
     // The frame keeps the mapped buffer, because copying it out would take as long as reading it back.
     const Target& target = list_.targets[list_.passes.back().target];
     return {target.width,
@@ -106,26 +114,40 @@ class GpuFrame final : public PendingFrame {
   };
 
   static size_t carriedBytesOf(const Pass& pass) {
-    return sizeof(float) * (kCarriedWords + kCarriedWordsPerLayer * pass.layers);
+    return sizeof(float) *
+           (kCarriedWords + kCarriedWordsPerLayer * pass.layers + (pass.deep ? kCarriedDepthWords : 0));
   }
 
   Submission& open() {
-    if (!recording_) recording_ = std::make_unique<Submission>(device_);
+    if (!recording_) recording_ = std::make_unique<Submission>(device_, *queue_);
     return *recording_;
   }
 
-  // The host has prepared this submission while the device worked on the one before.
+  // The device has the next submission before it finishes this one, and the host then prepares a third.
   void submit() {
-    if (inFlight_) inFlight_->wait();
-    inFlight_ = std::move(recording_);
-    inFlight_->submit();
+    recording_->submit();
+    const std::unique_ptr<Submission> earlier = std::exchange(inFlight_, std::move(recording_));
+    if (earlier) earlier->wait(cancellation_);
+    cancellation_.throwIfFired();
     recordedWork_ = 0;
   }
 
-  // Small passes share a submission, because each costs a round trip to the device.
-  void finishStep(uint64_t work) {
-    recordedWork_ += work + kWorkOfAStep;
-    if (recordedWork_ >= kMostSharedWork) submit();
+  // One dispatch, in slices of rows if it is long. Small ones share a submission, because each of those costs
+  // a round trip to the device. `work` counts pixels shaded and bytes held, and `used` is all that it
+  // touches.
+  template <typename Dispatch>
+  void launch(Shader shader, const Dispatch& dispatch, uint64_t work, const std::vector<GpuSlice>& used) {
+    const uint64_t rows = groupsIn(dispatch.rows);
+    const uint64_t slices = std::clamp<uint64_t>((work + mostSliceWork_ - 1) / mostSliceWork_, 1, rows);
+    const uint64_t full = mostSliceWork_ / 4;
+    for (uint64_t slice = 0; slice < slices; ++slice) {
+      for (const GpuSlice& buffer : used) open().hold(buffer);
+      open().dispatch(
+          shader, dispatch,
+          {static_cast<uint32_t>(rows * slice / slices), static_cast<uint32_t>(rows * (slice + 1) / slices)});
+      recordedWork_ += work / slices + full / kMostDispatches;
+      if (recordedWork_ >= full) submit();
+    }
   }
 
   void filterPass(const Pass& pass, const GpuSlice& input, const GpuSlice& pixels) {
@@ -134,21 +156,20 @@ class GpuFrame final : public PendingFrame {
     const Target& target = list_.targets[pass.target];
     const uint32_t length = filter.vertical ? source.height : source.width;
     const auto period = static_cast<int32_t>(2 * length);
-    Submission& work = open();
-    work.dispatch(Shader::Filter,
-                  FilterDispatch{.source = work.use(input),
-                                 .weights = work.use(side_) + filter.weights * kSideUnit,
-                                 .pixels = work.use(pixels),
-                                 .width = target.width,
-                                 .rows = target.height,
-                                 .sourceWidth = source.width,
-                                 .sourceLength = length,
-                                 .vertical = filter.vertical,
-                                 .first = filter.mirrors ? filter.first % period + period : filter.first,
-                                 .step = filter.step,
-                                 .taps = filter.taps,
-                                 .mirrors = filter.mirrors});
-    finishStep(pass.work + target.bytes());
+    launch(Shader::Filter,
+           FilterDispatch{.source = input.address(),
+                          .weights = side_.address() + filter.weights * kSideUnit,
+                          .pixels = pixels.address(),
+                          .width = target.width,
+                          .rows = target.height,
+                          .sourceWidth = source.width,
+                          .sourceLength = length,
+                          .vertical = filter.vertical,
+                          .first = filter.mirrors ? filter.first % period + period : filter.first,
+                          .step = filter.step,
+                          .taps = filter.taps,
+                          .mirrors = filter.mirrors},
+           pass.work + target.bytes(), {input, side_, pixels});
   }
 
   // Shaders are slow to write to host memory, so what is bound for there is copied from the device's own.
@@ -160,26 +181,28 @@ class GpuFrame final : public PendingFrame {
 
   void effectPass(const Pass& pass, const std::vector<GpuSlice>& inputs, const GpuSlice& pixels) {
     const Target& target = list_.targets[pass.target];
-    Submission& work = open();
     std::vector<EffectInput> described;
     for (size_t i = 0; i < inputs.size(); ++i) {
       const Target& input = list_.targets[pass.inputs[i]];
       described.push_back(
-          {work.use(inputs[i]), input.width, input.height, input.format == TargetFormat::Half});
+          {inputs[i].address(), input.width, input.height, input.format == TargetFormat::Half});
     }
     const GpuSlice shaded = onDevice(pixels, target.bytes());
-    work.dispatch(Shader::Effect,
-                  EffectDispatch{.steps = work.use(side_) + pass.effect->steps * kSideUnit,
-                                 .inputs = work.use(work.upload(std::as_bytes(std::span(described)))),
-                                 .pixels = work.use(shaded),
-                                 .width = target.width,
-                                 .rows = target.height,
-                                 .stepCount = pass.effect->count,
-                                 .inputCount = static_cast<uint>(inputs.size()),
-                                 .samples = pass.samples,
-                                 .flags = flagsFor(target.format)});
-    if (shaded.buffer != pixels.buffer) work.readBack(shaded, pixels, 0, target.bytes());
-    finishStep(pass.work + target.bytes());
+    const GpuSlice table = open().upload(std::as_bytes(std::span(described)));
+    std::vector<GpuSlice> used = inputs;
+    used.insert(used.end(), {side_, table, shaded});
+    launch(Shader::Effect,
+           EffectDispatch{.steps = side_.address() + pass.effect->steps * kSideUnit,
+                          .inputs = table.address(),
+                          .pixels = shaded.address(),
+                          .width = target.width,
+                          .rows = target.height,
+                          .stepCount = pass.effect->count,
+                          .inputCount = static_cast<uint>(inputs.size()),
+                          .samples = pass.samples,
+                          .flags = flagsFor(target.format)},
+           pass.work + target.bytes(), used);
+    if (shaded.buffer != pixels.buffer) open().readBack(shaded, pixels, 0, target.bytes());
   }
 
   void drawPass(const Pass& pass, const std::vector<GpuSlice>& inputs, const GpuSlice& pixels) {
@@ -196,10 +219,12 @@ class GpuFrame final : public PendingFrame {
   void drawRun(Band& band, IndexRange run) {
     cancellation_.throwIfFired();
     const std::span shapes(list_.shapes.data() + run.begin, run.size());
+    size_t mostEntries = std::min(mostBufferBytes_ / sizeof(uint32_t), kMostEntriesPerRun);
+    // A long pass's work may all lie in a few rows, so it is sliced by its shapes.
+    if (band.pass.work > mostSliceWork_)
+      mostEntries = std::min<size_t>(mostEntries, mostSliceWork_ / kPixelsPerCell);
     // One shape cannot be halved, but it is in each cell at most once.
-    const size_t mostEntries = run.size() > 1
-                                   ? std::min(mostBufferBytes_ / sizeof(uint32_t), kMostEntriesPerSubmission)
-                                   : band.grid.cellCount();
+    if (run.size() <= 1) mostEntries = band.grid.cellCount();
     if (shapes.size_bytes() <= mostBufferBytes_) {
       if (const auto bins = binShapes(shapes, band.grid, mostEntries, cancellation_))
         return drawBinned(band, run, *bins);
@@ -222,44 +247,50 @@ class GpuFrame final : public PendingFrame {
     const uint32_t perRound = pass.plain ? kPlainEntriesPerRound : kRichEntriesPerRound;
     const uint32_t rounds = (longestList(bins) + perRound - 1) / perRound;
 
-    Submission& work = open();
     if (!resumes && (rounds > 1 || !finishes))
       band.carried = targets_.take(pixelCount * carriedBytesOf(pass));
     const GpuSlice shaded = onDevice(band.pixels, bytes);
     const bool readsBack = shaded.buffer != band.pixels.buffer;
     std::vector<DeviceAddress> inputs;
-    for (const GpuSlice& input : band.inputs) inputs.push_back(work.use(input));
+    for (const GpuSlice& input : band.inputs) inputs.push_back(input.address());
+    const GpuSlice shapes =
+        open().upload(bytesOf(list_.shapes).subspan(run.begin * sizeof(Shape), run.size() * sizeof(Shape)));
+    const GpuSlice starts = open().upload(bytesOf(bins.starts));
+    const GpuSlice entries = open().upload(bytesOf(bins.entries));
+    const GpuSlice table = open().upload(std::as_bytes(std::span(inputs)));
+    std::vector<GpuSlice> used = band.inputs;
+    used.insert(used.end(), {shapes, starts, entries, table, ladders_, side_, band.carried, shaded});
 
-    ShadeDispatch dispatch{
-        .shapes = work.use(work.upload(
-            bytesOf(list_.shapes).subspan(run.begin * sizeof(Shape), run.size() * sizeof(Shape)))),
-        .starts = work.use(work.upload(bytesOf(bins.starts))),
-        .entries = work.use(work.upload(bytesOf(bins.entries))),
-        .ladders = work.use(ladders_),
-        .side = work.use(side_),
-        .inputs = work.use(work.upload(std::as_bytes(std::span(inputs)))),
-        .carried = work.use(band.carried),
-        .pixels = work.use(shaded) + (readsBack ? 0 : offset),
-        .left = static_cast<uint>(region.left),
-        .top = static_cast<uint>(region.top),
-        .width = static_cast<uint>(region.width()),
-        .rows = static_cast<uint>(region.height()),
-        .background = pass.background,
-        .layers = pass.layers,
-        .flags = flagsFor(target.format) | (pass.linear ? kBlendsLinearLight : 0) | (resumes ? kResumes : 0) |
-                 (finishes ? kFinishes : 0),
-        .lights = list_.lights,
-        .sampleShift = static_cast<uint>(std::countr_zero(pass.samples))};
-    for (; dispatch.round < rounds; ++dispatch.round)
-      work.dispatch(pass.plain ? Shader::Plain : Shader::Rich, dispatch);
-    if (finishes && readsBack) work.readBack(shaded, band.pixels, offset, bytes);
-    finishStep(pass.work + pixelCount * target.pixelBytes() + run.size() * sizeof(Shape));
+    ShadeDispatch dispatch{.shapes = shapes.address(),
+                           .starts = starts.address(),
+                           .entries = entries.address(),
+                           .ladders = ladders_.address(),
+                           .side = side_.address(),
+                           .inputs = table.address(),
+                           .carried = band.carried.address(),
+                           .pixels = shaded.address() + (readsBack ? 0 : offset),
+                           .left = static_cast<uint>(region.left),
+                           .top = static_cast<uint>(region.top),
+                           .width = static_cast<uint>(region.width()),
+                           .rows = static_cast<uint>(region.height()),
+                           .background = pass.background,
+                           .layers = pass.layers,
+                           .flags = flagsFor(target.format) | (pass.linear ? kBlendsLinearLight : 0) |
+                                    (resumes ? kResumes : 0) | (finishes ? kFinishes : 0),
+                           .lights = list_.lights,
+                           .sampleShift = static_cast<uint>(std::countr_zero(pass.samples))};
+    const uint64_t work =
+        std::min(pass.work, bins.entries.size() * kPixelsPerCell) + bytes + run.size() * sizeof(Shape);
+    for (; dispatch.round < rounds; ++dispatch.round) launch(shaderFor(pass), dispatch, work / rounds, used);
+    if (finishes && readsBack) open().readBack(shaded, band.pixels, offset, bytes);
   }
 
   Device& device_;
+  std::shared_ptr<GpuQueue> queue_;
   size_t mostBufferBytes_;
+  uint64_t mostSliceWork_;
   const DrawList& list_;
-  const Cancellation& cancellation_;  // used only while submitting
+  const Cancellation cancellation_;
   Arena targets_;
   uint64_t recordedWork_ = 0;
   GpuSlice ladders_;
@@ -271,23 +302,23 @@ class GpuFrame final : public PendingFrame {
 
 class GpuRenderer final : public Renderer {
  public:
-  GpuRenderer(std::shared_ptr<Device> device, size_t mostBufferBytes)
-      : device_(std::move(device)), mostBufferBytes_(std::min(mostBufferBytes, device_->mostBoundBytes())) {}
+  GpuRenderer(std::shared_ptr<Device> device, GpuOptions options)
+      : device_(std::move(device)), options_(std::move(options)) {}
+  ~GpuRenderer() override { device_->drain(); }
 
   std::unique_ptr<PendingFrame> submit(const DrawList& list, const Cancellation& cancellation) override {
-    return withGpuErrors(
-        [&] { return std::make_unique<GpuFrame>(*device_, mostBufferBytes_, list, cancellation); });
+    return withGpuErrors([&] { return std::make_unique<GpuFrame>(*device_, options_, list, cancellation); });
   }
 
  private:
   std::shared_ptr<Device> device_;
-  size_t mostBufferBytes_;
+  GpuOptions options_;
 };
 
 }  // namespace
 
-std::unique_ptr<Renderer> makeGpuRenderer(std::shared_ptr<Device> device, size_t mostBufferBytes) {
-  return std::make_unique<GpuRenderer>(std::move(device), mostBufferBytes);
+std::unique_ptr<Renderer> makeGpuRenderer(std::shared_ptr<Device> device, const GpuOptions& options) {
+  return std::make_unique<GpuRenderer>(std::move(device), options);
 }
 
 }  // namespace karat

@@ -5,6 +5,6 @@
 
 namespace karat {
 
-std::unique_ptr<Renderer> makeGpuRenderer(std::shared_ptr<Device> device, size_t mostBufferBytes);
+std::unique_ptr<Renderer> makeGpuRenderer(std::shared_ptr<Device> device, const GpuOptions& options);
 
 }  // namespace karat

@@ -23,9 +23,9 @@ VKAPI_ATTR VkBool32 VKAPI_CALL forwardMessage(VkDebugUtilsMessageSeverityFlagBit
   return VK_FALSE;
 }
 
-int preferenceOf(const Candidate& candidate) {
-  if (candidate.description.software) return 2;
-  return candidate.device.getProperties().deviceType == vk::PhysicalDeviceType::eDiscreteGpu ? 0 : 1;
+int rankOf(vk::PhysicalDeviceType type) {
+  if (type == vk::PhysicalDeviceType::eCpu) return 2;
+  return type == vk::PhysicalDeviceType::eDiscreteGpu ? 0 : 1;
 }
 
 }  // namespace
@@ -90,9 +90,10 @@ std::vector<Candidate> Instance::candidates() const {
                           static_cast<uint32_t>(family - families.begin()),
                           {.deviceName = properties.deviceName.data(),
                            .driver = fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data()),
-                           .software = properties.deviceType == vk::PhysicalDeviceType::eCpu}});
+                           .software = properties.deviceType == vk::PhysicalDeviceType::eCpu},
+                          rankOf(properties.deviceType)});
   }
-  std::ranges::stable_sort(candidates, {}, preferenceOf);
+  std::ranges::stable_sort(candidates, {}, &Candidate::rank);
   return candidates;
 }
 

@@ -20,6 +20,7 @@ struct Candidate {
   vk::raii::PhysicalDevice device;
   uint32_t queueFamily;
   GpuProbe description;
+  int rank;  // 0 for a discrete GPU, 1 for one that shares the host's memory, 2 for software
 };
 
 // Null if there is no loader.

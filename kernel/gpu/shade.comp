@@ -1,6 +1,7 @@
 // Shapes, and their lists by cell -> a band of a target. One invocation is one pixel.
 //
-// It is built twice. Only the RICH build knows paths, paints and layers, which take many more registers.
+// It is built three times. Only the RICH builds know paths, paints and layers, and only the DEEP one of those
+// knows depth. Each takes many more registers.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "kernel/gpu/prelude.glsl"
@@ -56,7 +57,7 @@ bool mayTouch(Shape shape, uvec2 corner, uvec2 size) {
   if (any(greaterThanEqual(corner, high)) || any(greaterThanEqual(low, corner + size))) return false;
 
   uint kind = shape.style & kKindMask;
-  if (kind != kBox && kind != kCapsule && kind != kGlowSegment) return true;
+  if (kind != kBox && kind != kCapsule && kind != kGlowSegment && kind != kInDepth) return true;
   precise vec2 middle = vec2(corner) + 0.5f * vec2(size);
   precise vec2 reach = 0.5f * vec2(size) - (0.5f - kCullingSlack);
   precise float most = shape.girth * kCullingGrowth + reach.x * abs(shape.axisY) + reach.y * abs(shape.axisX);
@@ -74,6 +75,23 @@ void stage(Shape shape, uvec2 groupCorner) {
   }
 }
 
+Pixel carriedPixel(uint word) {
+  Floats floats = Floats(dispatch.carried);
+  return Pixel(floats.at[word], floats.at[word + 1u], floats.at[word + 2u], floats.at[word + 3u]);
+}
+
+void carryPixel(uint word, Pixel pixel) {
+  Floats floats = Floats(dispatch.carried);
+  floats.at[word] = pixel.red;
+  floats.at[word + 1u] = pixel.green;
+  floats.at[word + 2u] = pixel.blue;
+  floats.at[word + 3u] = pixel.alpha;
+}
+
+#ifdef DEEP
+#include "kernel/gpu/depth.glsl"
+#endif
+
 void finishGlow(inout Progress progress) {
   if (progress.nearest >= kBeyondAnyGlow) return;
   F distanceToPath = glowDistance(Ladders(dispatch.ladders).at[progress.stroke].passes[kGlowPassCount - 1], progress.nearest);
@@ -83,19 +101,19 @@ void finishGlow(inout Progress progress) {
   progress.nearest = kBeyondAnyGlow;
 }
 
-F depthIn(Shape shape, uint kind, F x, F y) {
-  if (kind == kDisc) return discDepth(shape, x, y);
-  if (isBox(kind)) return boxDepth(shape, x, y);
-  if (kind == kRing) return ringDepth(shape, x, y);
-  if (kind == kTriangle) return triangleDepth(shape, x, y);
-  return vastDepth(shape, x, y);
-}
-
 void draw(inout Progress progress, Shape shape, F x, F y) {
   uint kind = shape.style & kKindMask;
   if (kind != kGlowSegment || shape.style >> 8 != progress.stroke) finishGlow(progress);
   bool bounded = (shape.style & kClipped) != 0u || kind == kCoverage || kind == kSolid;
   if (bounded && !insideBounds(shape, x, y)) return;
+#ifdef DEEP
+  if (kind >= kInDepth) {
+    Pixel popped = progress.pixel;
+    if (kind == kLayerInDepth) progress.pixel = beneath[--progress.depth];
+    drawInDepth(progress.pixel, popped, shape, x, y);
+    return;
+  }
+#endif
 #ifdef RICH
   if (kind == kPushLayer) {
     beneath[progress.depth++] = progress.pixel;
@@ -117,19 +135,12 @@ void draw(inout Progress progress, Shape shape, F x, F y) {
   }
 }
 
-uint firstCarriedWord(uint pixelIndex) { return pixelIndex * (kCarriedWords + kCarriedWordsPerLayer * dispatch.layers); }
-
-Pixel carriedPixel(uint word) {
-  Floats floats = Floats(dispatch.carried);
-  return Pixel(floats.at[word], floats.at[word + 1u], floats.at[word + 2u], floats.at[word + 3u]);
-}
-
-void carryPixel(uint word, Pixel pixel) {
-  Floats floats = Floats(dispatch.carried);
-  floats.at[word] = pixel.red;
-  floats.at[word + 1u] = pixel.green;
-  floats.at[word + 2u] = pixel.blue;
-  floats.at[word + 3u] = pixel.alpha;
+uint firstCarriedWord(uint pixelIndex) {
+  uint words = kCarriedWords + kCarriedWordsPerLayer * dispatch.layers;
+#ifdef DEEP
+  words += kCarriedDepthWords;
+#endif
+  return pixelIndex * words;
 }
 
 Progress resume(uint word) {
@@ -137,6 +148,9 @@ Progress resume(uint word) {
   Progress progress = Progress(carriedPixel(word), uintBitsToFloat(words.at[word + 4u]), words.at[word + 5u], words.at[word + 6u]);
 #ifdef RICH
   for (uint i = 0u; i < progress.depth; ++i) beneath[i] = carriedPixel(word + kCarriedWords + kCarriedWordsPerLayer * i);
+#endif
+#ifdef DEEP
+  resumeSamples(word + kCarriedWords + kCarriedWordsPerLayer * dispatch.layers);
 #endif
   return progress;
 }
@@ -147,6 +161,9 @@ void suspend(uint word, Progress progress) {
   words.at[word + 4u] = floatBitsToUint(progress.nearest);
   words.at[word + 5u] = progress.stroke;
   words.at[word + 6u] = progress.depth;
+#ifdef DEEP
+  carrySamples(word + kCarriedWords + kCarriedWordsPerLayer * dispatch.layers);
+#endif
 #ifdef RICH
   for (uint i = 0u; i < progress.depth; ++i) carryPixel(word + kCarriedWords + kCarriedWordsPerLayer * i, beneath[i]);
 #endif

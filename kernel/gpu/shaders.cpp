@@ -15,6 +15,12 @@ std::span<const uint32_t> spirvOf(Shader shader, bool askForNearestEven) {
   static constexpr uint32_t kRichNearestEven[] =
 #include "rich_nearest_even.inc"
       ;
+  static constexpr uint32_t kDeep[] =
+#include "deep.inc"
+      ;
+  static constexpr uint32_t kDeepNearestEven[] =
+#include "deep_nearest_even.inc"
+      ;
   static constexpr uint32_t kFilter[] =
 #include "filter.inc"
       ;
@@ -29,6 +35,7 @@ std::span<const uint32_t> spirvOf(Shader shader, bool askForNearestEven) {
       ;
   static constexpr std::span<const uint32_t> kVariants[][2] = {{kPlain, kPlainNearestEven},
                                                                {kRich, kRichNearestEven},
+                                                               {kDeep, kDeepNearestEven},
                                                                {kFilter, kFilterNearestEven},
                                                                {kEffect, kEffectNearestEven}};
   return kVariants[static_cast<size_t>(shader)][askForNearestEven ? 1 : 0];

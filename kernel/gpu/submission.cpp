@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "kernel/base/allowance.h"
 #include "kernel/base/parallel.h"
 
 namespace karat {
@@ -21,8 +22,9 @@ void copyInParallel(uint8_t* to, std::span<const std::byte> from) {
 
 }  // namespace
 
-Submission::Submission(Device& device)
+Submission::Submission(Device& device, GpuQueue& queue)
     : device_(device),
+      queue_(queue),
       slot_(device.borrowSlot()),
       staging_(device, Placement::Host, kUploadSlabBytes),
       uploaded_(device, Placement::Device, kUploadSlabBytes) {
@@ -31,11 +33,9 @@ Submission::Submission(Device& device)
 }
 
 Submission::~Submission() {
-  try {
-    wait();
-  } catch (const vk::SystemError&) {
-    // A lost device has stopped using the buffers too.
-  }
+  if (!inFlight_) return;
+  const AllowanceScope unmetered(nullptr);
+  device_.abandon(std::move(slot_), std::make_shared<std::vector<GpuSlice>>(std::move(held_)));
 }
 
 GpuSlice Submission::stage(size_t bytes, const std::function<void(uint8_t*)>& fill) {
@@ -63,21 +63,19 @@ GpuSlice Submission::upload(const SideStore& store) {
   });
 }
 
-DeviceAddress Submission::use(const GpuSlice& buffer) {
-  return buffer.buffer ? held_.emplace_back(buffer).buffer->address + buffer.offset : 0;
-}
-
-void Submission::record(Shader shader, std::span<const std::byte> constants, uint32_t width, uint32_t rows) {
+void Submission::record(Shader shader, std::span<const std::byte> constants, uint32_t width,
+                        IndexRange rows) {
   barrier(Stage::eComputeShader, Access::eShaderRead | Access::eShaderWrite);
   const vk::raii::CommandBuffer& commands = slot_->commands;
   commands.bindPipeline(vk::PipelineBindPoint::eCompute, device_.pipeline(shader));
   commands.pushConstants<std::byte>(device_.pipelineLayout(), vk::ShaderStageFlagBits::eCompute, 0,
                                     {static_cast<uint32_t>(constants.size()), constants.data()});
-  commands.dispatch((width + kGroupSide - 1) / kGroupSide, (rows + kGroupSide - 1) / kGroupSide, 1);
+  commands.dispatchBase(0, rows.begin, 0, (width + kGroupSide - 1) / kGroupSide, rows.size(), 1);
 }
 
 void Submission::readBack(const GpuSlice& from, const GpuSlice& to, size_t offset, size_t bytes) {
   barrier(Stage::eTransfer, Access::eTransferRead | Access::eTransferWrite);
+  hold(from);
   slot_->commands.copyBuffer(*from.buffer->buffer, *held_.emplace_back(to).buffer->buffer,
                              vk::BufferCopy{from.offset, to.offset + offset, bytes});
   barrier(Stage::eHost, Access::eHostRead);
@@ -91,13 +89,13 @@ void Submission::barrier(vk::PipelineStageFlags nextStage, vk::AccessFlags nextA
 
 void Submission::submit() {
   slot_->commands.end();
-  device_.submit(*slot_);
+  device_.submit(queue_, *slot_);
   inFlight_ = true;
 }
 
-void Submission::wait() {
+void Submission::wait(const Cancellation& cancellation) {
   if (!inFlight_) return;
-  while (device_.handle().waitForFences(*slot_->done, VK_TRUE, UINT64_MAX) == vk::Result::eTimeout) continue;
+  device_.wait(queue_, *slot_, cancellation);
   inFlight_ = false;
 }
 

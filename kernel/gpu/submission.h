@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "kernel/draw/side_store.h"
+#include "kernel/draw/draw_list.h"
 #include "kernel/gpu/arena.h"
 #include "kernel/gpu/dispatch.h"
 
@@ -12,7 +12,8 @@ namespace karat {
 
 class Submission {
  public:
-  explicit Submission(Device& device);
+  Submission(Device& device, GpuQueue& queue);
+  // Never waits: what the device is still using is left with it.
   ~Submission();
   Submission(const Submission&) = delete;
   Submission& operator=(const Submission&) = delete;
@@ -20,26 +21,28 @@ class Submission {
   // Into device memory. Empty if there is nothing to upload.
   GpuSlice upload(std::span<const std::byte> bytes);
   GpuSlice upload(const SideStore& store);
-  // The address that a shader reaches the buffer by; 0 if it is empty.
-  DeviceAddress use(const GpuSlice& buffer);
+  // For one that a dispatch reaches by its address.
+  void hold(const GpuSlice& buffer) { held_.push_back(buffer); }
 
+  // `rows` are of workgroups.
   template <typename Dispatch>
-  void dispatch(Shader shader, const Dispatch& dispatch) {
-    record(shader, std::as_bytes(std::span(&dispatch, 1)), dispatch.width, dispatch.rows);
+  void dispatch(Shader shader, const Dispatch& dispatch, IndexRange rows) {
+    record(shader, std::as_bytes(std::span(&dispatch, 1)), dispatch.width, rows);
   }
   void readBack(const GpuSlice& from, const GpuSlice& to, size_t offset, size_t bytes);
 
   void submit();
-  void wait();
+  void wait(const Cancellation& cancellation);
 
  private:
   // fill(mapped) writes that many bytes.
   GpuSlice stage(size_t bytes, const std::function<void(uint8_t*)>& fill);
-  void record(Shader shader, std::span<const std::byte> constants, uint32_t width, uint32_t rows);
+  void record(Shader shader, std::span<const std::byte> constants, uint32_t width, IndexRange rows);
   // Orders everything recorded or submitted so far before what follows.
   void barrier(vk::PipelineStageFlags nextStage, vk::AccessFlags nextAccess);
 
   Device& device_;
+  GpuQueue& queue_;
   std::shared_ptr<CommandSlot> slot_;
   Arena staging_;
   Arena uploaded_;

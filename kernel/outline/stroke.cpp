@@ -288,21 +288,19 @@ class Stroker {
 
 }  // namespace
 
-void strokeOutline(const Outline& outline, const Affine& canvasFromOutline, const StrokeStyle& style,
-                   bool hardEdges, const Brush& brush, ShapeSink& sink, const Cancellation& cancellation) {
+void traceStroke(const Outline& outline, const Affine& canvasFromOutline, const StrokeStyle& style,
+                 const PixelRect& clip, Polylines& loops, const Cancellation& cancellation) {
+  loops.clear();
   const double radius = style.width / 2;
-  if (radius == 0 || !canvasFromOutline.inverse() || sink.clip().empty()) return;
+  if (radius == 0 || !canvasFromOutline.inverse() || clip.empty()) return;
   // The second term bounds the vertices around a pen that is millions of pixels wide.
   const double tolerance = std::max(kFlatness / canvasFromOutline.largestScale(), radius * 1e-9);
 
-  thread_local Polylines loops;
   thread_local std::vector<Point> scratch;
   thread_local Retracing retracing;
-  loops.clear();
   Pen pen(style, canvasFromOutline, tolerance, loops, scratch);
   const auto lead = [&](auto& follower) {
-    Stroker stroker(pen, follower, retracing, canvasFromOutline, radius, tolerance, sink.clip(),
-                    cancellation);
+    Stroker stroker(pen, follower, retracing, canvasFromOutline, radius, tolerance, clip, cancellation);
     walkOutline(outline, std::identity(), stroker);
   };
   if (std::ranges::any_of(style.dashes, [](double length) { return length > 0; })) {
@@ -313,7 +311,13 @@ void strokeOutline(const Outline& outline, const Affine& canvasFromOutline, cons
     lead(pen);
   }
   recycle(scratch);
-  rasterise(loops, FillRule::NonZero, hardEdges, brush, sink, cancellation);
+}
+
+void strokeOutline(const Outline& outline, const Affine& canvasFromOutline, const StrokeStyle& style,
+                   bool hardEdges, const Brush& brush, ShapeSink& sink, const Cancellation& cancellation) {
+  thread_local Polylines loops;
+  traceStroke(outline, canvasFromOutline, style, sink.clip(), loops, cancellation);
+  if (loops.size() > 0) rasterise(loops, FillRule::NonZero, hardEdges, brush, sink, cancellation);
   loops.clear();
 }
 

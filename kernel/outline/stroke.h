@@ -5,7 +5,7 @@
 
 #include "kernel/base/cancellation.h"
 #include "kernel/draw/shape_sink.h"
-#include "kernel/outline/outline.h"
+#include "kernel/outline/flatten.h"
 
 namespace karat {
 
@@ -24,6 +24,11 @@ struct StrokeStyle {
   std::span<const double> dashes;  // as in SVG: an odd number repeats, and all zeros mean none
   double dashOffset = 0;
 };
+
+// Replaces `loops` with what the pen sweeps out, wherever that can reach the clip. They fill by the non-zero
+// rule.
+void traceStroke(const Outline& outline, const Affine& canvasFromOutline, const StrokeStyle& style,
+                 const PixelRect& clip, Polylines& loops, const Cancellation& cancellation);
 
 // It blends once, however it overlaps itself.
 void strokeOutline(const Outline& outline, const Affine& canvasFromOutline, const StrokeStyle& style,

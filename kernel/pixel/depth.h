@@ -67,6 +67,14 @@ PIXEL_FN F vastDepth(Shape shape, F x, F y) {
   return 0.0f - offsetFromCurve(shape.reach, u, max(abs(v) - shape.girth, 0.0f));
 }
 
+PIXEL_FN F depthIn(Shape shape, uint kind, F x, F y) {
+  if (kind == kDisc) return discDepth(shape, x, y);
+  if (isBox(kind)) return boxDepth(shape, x, y);
+  if (kind == kRing) return ringDepth(shape, x, y);
+  if (kind == kTriangle) return triangleDepth(shape, x, y);
+  return vastDepth(shape, x, y);
+}
+
 // Not a depth: a glow stroke takes the least of these over its segments, and then one root.
 PIXEL_FN F squaredDistanceToSegment(Shape shape, F x, F y) {
   F u = max(abs(along(shape, x, y)) - shape.reach, 0.0f);

@@ -26,7 +26,8 @@ const uint kClear = 3u;  // transparent beyond a texture's edges
 const uint kExtendMask = 3u;
 const uint kBilinear = 4u;
 const uint kFromLinearLight = 8u;
-const uint kAlphaOnly = 16u;  // the colour is the shape's own
+const uint kAlphaOnly = 16u;      // the colour is the shape's own
+const uint kForeshortened = 32u;  // a texture's coordinates are divided by [2] * y + [3]
 
 struct PaintRecord {
   uint kind;

@@ -33,6 +33,10 @@ const uint kSolid = 10u;  // covers its bounds
 const uint kPushLayer = 11u;
 const uint kMaskLayer = 12u;   // pops a layer, and multiplies the next by it; `alpha` is its gain
 const uint kBlendLayer = 13u;  // pops a layer onto the next; above the kind, the blend mode
+// These are tested against depth. `reach` holds the address of a DepthRecord, and ink lies within `girth` of
+// the first axis.
+const uint kInDepth = 14u;
+const uint kLayerInDepth = 15u;  // pops a layer, as kBlendLayer does
 const uint kKindMask = 15u;
 
 // Above the kind of a kMaskLayer.
@@ -43,6 +47,7 @@ const uint kMaskInverted = 4u;
 const uint kClipped = 16u;  // a clip cuts it, so its bounds must be tested at each pixel
 const uint kPainted = 32u;  // `girth` holds the address of a paint, which takes the place of the colour
 const uint kLit = 64u;      // it is drawn in linear light, and in place of 0xRRGGBB has the index of a Light
+const uint kOpaqueTriangle = 128u;  // it can be drawn in any order
 
 struct Shape {
   float x;

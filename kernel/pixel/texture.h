@@ -42,6 +42,11 @@ PIXEL_FN Pixel weightedTexel(PaintRecord paint, Texels texels, Tap column, Tap r
 
 PIXEL_FN Pixel sampleTexture(PaintRecord paint, Texels texels, F x, F y) {
   PaintPoint at = paintPointOf(paint, x, y);
+  if ((paint.flags & kForeshortened) != 0u) {
+    precise F scale = reciprocal(max(paint.values[2] * y + paint.values[3], 1e-3f));
+    at.u = at.u * scale;
+    at.v = at.v * scale;
+  }
   uint extend = paint.flags & kExtendMask;
   if ((paint.flags & kBilinear) == 0u) {
     return weightedTexel(paint, texels, tapAt(floor(at.u), F(1.0f), paint.width, paint.values[0], extend),

@@ -4,6 +4,18 @@ karat_library(scene
   SOURCES
     batches.cpp
     blur.cpp
+    camera/billboards.cpp
+    camera/cameras.cpp
+    camera/content.cpp
+    camera/depth_order.cpp
+    camera/drape.cpp
+    camera/ear_clipping.cpp
+    camera/ground_outlines.cpp
+    camera/labels.cpp
+    camera/planning.cpp
+    camera/projected.cpp
+    camera/sight.cpp
+    camera/solids.cpp
     decor/flourishes.cpp
     decor/gauge.cpp
     decor/graph.cpp

@@ -1,4 +1,5 @@
 // Lines and Quads -> one Shape for each instance.
+#include "kernel/scene/camera/billboards.h"
 #include "kernel/scene/item.h"
 #include "kernel/scene/vector/outline_maker.h"
 
@@ -19,13 +20,7 @@ class BatchStyle {
       rgba_ = {given->data(), given->size()};
       return;
     }
-    if (!batch.rgba().empty()) {
-      if (!batch.color().empty()) fail(ErrorCode::BadInput, "rgba: give either color or rgba, not both");
-      checkColumnLength("rgba", batch.rgba_size(), count);
-      rgba_ = {batch.rgba().data(), static_cast<size_t>(batch.rgba_size())};
-      return;
-    }
-    checkColumnLength("color", batch.color_size(), count);
+    if (const auto packed = packedColours(batch, count)) rgba_ = *packed;
     if (batch.color_size() == 1) sharedColour_ = palette.colour("color", batch.color(0), 0);
   }
 
@@ -40,8 +35,17 @@ class BatchStyle {
   }
 
   template <typename Make>
+  void lowerEach(const BillboardJob& job, Make make) const {
+    forEach(
+        [&](uint32_t i, const Band& band, uint32_t rgba) { job.shapes[i] = make(job.maker, i, band, rgba); });
+  }
+
+  template <typename Make>
   void lowerEach(OutlineMaker& maker, Make make) const {
-    forEach([&](uint32_t i, const Band& band, uint32_t rgba) { make(maker, i, band, rgba); });
+    forEach([&](uint32_t i, const Band& band, uint32_t rgba) {
+      make(maker, i, band, rgba);
+      maker.endInstance(i);
+    });
   }
 
  private:
@@ -64,18 +68,42 @@ class BatchStyle {
   Column<uint32_t> rgba_{&sharedColour_, 1};
 };
 
+// A column of points, as a destination takes them.
+struct FlatPoints {
+  static constexpr int dimensions() { return 2; }
+  Point operator()(size_t index) const { return {numbers[2 * index], numbers[2 * index + 1]}; }
+
+  const double* numbers;
+};
+
+struct PointsUnderCamera {
+  int dimensions() const { return maker.dimensions(); }
+  Vec3 operator()(size_t index) const { return maker.pointAt(numbers, index); }
+
+  const double* numbers;
+  const Billboards& maker;
+};
+
+template <typename Destination>
+FlatPoints pointsFor(const Destination& /*destination*/, const Numbers& numbers) {
+  return {numbers.data()};
+}
+PointsUnderCamera pointsFor(const BillboardJob& job, const Numbers& numbers) {
+  return {numbers.data(), job.maker};
+}
+
 template <typename Destination>
 void lowerBatch(const v1::Lines& lines, const Palette& palette, IndexRange instances,
                 Destination& destination) {
   static constexpr double kDefaultWidth = 1;
-  const uint32_t count = countShapes(lines);
-  const double* points = lines.points().data();
-  checkCoordinates("points", points, size_t{4} * instances.begin, size_t{4} * instances.end);
+  const auto point = pointsFor(destination, lines.points());
+  const uint32_t count = countShapes(lines, point.dimensions());
+  const size_t each = 2 * point.dimensions();
+  checkCoordinates("points", point.numbers, each * instances.begin, each * instances.end);
   const Column<double> width = sizeColumn("width", lines.width(), count, &kDefaultWidth);
   checkSizes("width", width, instances);
   const BatchStyle style(lines, count, palette, instances);
 
-  const auto point = [points](size_t index) { return Point{points[2 * index], points[2 * index + 1]}; };
   switch (lines.cap()) {
     case v1::Lines::ROUND:
       return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
@@ -94,16 +122,16 @@ template <typename Destination>
 void lowerBatch(const v1::Quads& quads, const Palette& palette, IndexRange instances,
                 Destination& destination) {
   static constexpr double kDefaultInner = 0;
-  const uint32_t count = countShapes(quads);
-  const double* centres = quads.centers().data();
-  checkCoordinates("centers", centres, size_t{2} * instances.begin, size_t{2} * instances.end);
+  const auto centre = pointsFor(destination, quads.centers());
+  const uint32_t count = countShapes(quads, centre.dimensions());
+  const size_t each = centre.dimensions();
+  checkCoordinates("centers", centre.numbers, each * instances.begin, each * instances.end);
   const Column<double> radius = sizeColumn("radius", quads.radius(), count, nullptr);
   checkSizes("radius", radius, instances);
   const Column<double> inner = sizeColumn("inner", quads.inner(), count, &kDefaultInner);
   checkSizes("inner", inner, instances);
   const BatchStyle style(quads, count, palette, instances);
 
-  const auto centre = [centres](size_t i) { return Point{centres[2 * i], centres[2 * i + 1]}; };
   switch (quads.shape()) {
     case v1::Quads::CIRCLE:
       return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
@@ -142,14 +170,24 @@ void lowerOutlines(const Batch& batch, const VectorJob& job) {
 
 }  // namespace
 
-uint32_t countShapes(const v1::Lines& lines) { return countGroups("points", lines.points(), 4, "line"); }
+uint32_t countShapes(const v1::Lines& lines, int dimensions) {
+  return countGroups("points", lines.points(), 2 * dimensions, "line");
+}
 void lowerItem(const v1::Lines& lines, const ItemJob& job) {
+  lowerBatch(lines, job.palette, job.instances, job);
+}
+void lowerItem(const v1::Lines& lines, const BillboardJob& job) {
   lowerBatch(lines, job.palette, job.instances, job);
 }
 void lowerAsOutlines(const v1::Lines& lines, const VectorJob& job) { lowerOutlines(lines, job); }
 
-uint32_t countShapes(const v1::Quads& quads) { return countGroups("centers", quads.centers(), 2, "quad"); }
+uint32_t countShapes(const v1::Quads& quads, int dimensions) {
+  return countGroups("centers", quads.centers(), dimensions, "quad");
+}
 void lowerItem(const v1::Quads& quads, const ItemJob& job) {
+  lowerBatch(quads, job.palette, job.instances, job);
+}
+void lowerItem(const v1::Quads& quads, const BillboardJob& job) {
   lowerBatch(quads, job.palette, job.instances, job);
 }
 void lowerAsOutlines(const v1::Quads& quads, const VectorJob& job) { lowerOutlines(quads, job); }

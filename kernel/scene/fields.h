@@ -75,6 +75,18 @@ void checkSizes(std::string_view field, const Column<double>& column, IndexRange
 
 void checkColumnLength(std::string_view field, int length, uint32_t count);
 
+// Checks a batch's two columns of colours. Nothing if it has `color`, which is still to be parsed.
+template <typename Batch>
+std::optional<Column<uint32_t>> packedColours(const Batch& batch, uint32_t count) {
+  if (batch.rgba().empty()) {
+    checkColumnLength("color", batch.color_size(), count);
+    return std::nullopt;
+  }
+  if (!batch.color().empty()) fail(ErrorCode::BadInput, "rgba: give either color or rgba, not both");
+  checkColumnLength("rgba", batch.rgba_size(), count);
+  return Column(batch.rgba().data(), static_cast<size_t>(batch.rgba_size()));
+}
+
 // The scene's named colours at one time, and CSS colours behind them.
 class Palette {
  public:

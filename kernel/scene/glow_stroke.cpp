@@ -1,6 +1,9 @@
 // GlowStroke -> one Shape for each segment, and a ladder of five passes that they share.
 #include "kernel/outline/flatten.h"
+#include "kernel/scene/camera/billboards.h"
+#include "kernel/scene/camera/ground_outlines.h"
 #include "kernel/scene/glow_rungs.h"
+#include "kernel/scene/ink.h"
 #include "kernel/scene/item.h"
 #include "kernel/scene/vector/regions.h"
 
@@ -75,6 +78,11 @@ struct GlowStyle {
     coreWidth = checkedSize("width", width, std::min(kMostCoreWidth / scale, kLargestNumber)) * scale;
   }
 
+  GlowStyle faded(double opacity) && {
+    rgba = karat::faded(rgba, opacity);
+    return *this;
+  }
+
   bool visible() const { return coreWidth > 0 && (rgba & 0xff) != 0; }
   double rim() const { return outlineOf(0, coreWidth).rim(); }
   GlowLadder ladder(double pathLength) const { return ladderFor(coreWidth, pathLength, rgba, onLight); }
@@ -96,10 +104,38 @@ void readGlowOutline(const v1::GlowStroke& stroke, Outline& outline) {
   }
 }
 
+// A lone point is a segment of no length.
+template <typename Visit>
+void forEachSegment(const Polylines& polylines, Visit visit) {
+  for (size_t line = 0; line < polylines.size(); ++line) {
+    const std::span<const Point> points = polylines[line];
+    for (size_t i = std::min<size_t>(1, points.size() - 1); i < points.size(); ++i)
+      visit(points[std::max<size_t>(i, 1) - 1], points[i]);
+  }
+}
+
+// A stroke has one width, which in perspective is that at its middle. Coming near the eye is no fault.
+double scaleOfGlow(const v1::GlowStroke& stroke, const Sight& sight, Vec3 middle) {
+  const double scale = sight.pixelsPerSize(sight.stance().depthNear(middle));
+  const double width = stroke.has_width() ? stroke.width() : kDefaultCoreWidth;
+  return Billboards::taper(sight.stance()) && width > 0 ? std::min(scale, kMostCoreWidth / 2 / width) : scale;
+}
+
+// On the canvas, if all of it lay at the depth of its middle.
+template <typename PointAt>
+double lengthUnderCamera(size_t points, PointAt pointAt, const Sight& sight, Vec3 middle) {
+  double length = 0;
+  for (size_t i = 1; i < points; ++i) {
+    const Vec3 step = sight.stance().world(pointAt(i)) - sight.stance().world(pointAt(i - 1));
+    length += std::sqrt(dotOf(step, step));
+  }
+  return std::min(length * sight.lens().focal / sight.stance().depthNear(middle), kLargestNumber);
+}
+
 }  // namespace
 
-uint32_t countShapes(const v1::GlowStroke& stroke) {
-  const uint32_t points = countGroups("points", stroke.points(), 2, "point");
+uint32_t countShapes(const v1::GlowStroke& stroke, int dimensions) {
+  const uint32_t points = countGroups("points", stroke.points(), dimensions, "point");
   return points > 1 ? points - 1 : points;
 }
 
@@ -120,6 +156,54 @@ void lowerItem(const v1::GlowStroke& stroke, const ItemJob& job, GlowLadder* lad
   }
 }
 
+void lowerItem(const v1::GlowStroke& stroke, const BillboardJob& job, GlowLadder* ladders, uint32_t ladder) {
+  const size_t each = job.maker.dimensions();
+  const size_t points = stroke.points_size() / each;
+  const auto pointAt = [&](size_t index) {
+    return job.maker.pointAt(stroke.points().data(), std::min(index, points - 1));
+  };
+  const bool first = job.instances.begin == 0;
+  checkCoordinates("points", stroke.points().data(), each * job.instances.begin,
+                   each * (first ? points : std::min<size_t>(job.instances.end + 1, points)));
+  Vec3 middle;
+  if (points > 0) {
+    checkCoordinates("points", stroke.points().data(), (points - 1) / 2 * each, (points / 2 + 1) * each);
+    middle = (pointAt((points - 1) / 2) + pointAt(points / 2)) * 0.5;
+  }
+  const Sight& sight = job.maker.sight();
+  const GlowStyle style =
+      GlowStyle(stroke, job.palette, scaleOfGlow(stroke, sight, middle)).faded(sight.stance().opacity);
+  if (first) ladders[ladder] = style.ladder(lengthUnderCamera(points, pointAt, sight, middle));
+
+  const double rim = style.rim();
+  for (uint32_t i = job.instances.begin; i < job.instances.end; ++i)
+    job.shapes[i] =
+        style.visible() ? job.maker.glowSegment(pointAt(i), pointAt(i + 1), middle, rim, ladder) : Shape{};
+}
+
+void lowerOnGround(const v1::GlowStroke& stroke, const Place& place, Billboards& maker, const VectorJob& job,
+                   GlowLadder* ladders, uint32_t ladder) {
+  Outline outline;
+  readGlowOutline(stroke, outline);
+  Polylines polylines;
+  flattenOnGround(outline, place, polylines, job.cancellation);
+  const Sight& sight = maker.sight();
+  const auto pointAt = [&](size_t index) { return sight.stance().onGround(polylines.points[index]); };
+  const Box box = outline.empty() ? Box{{}, {}} : outline.bounds({});
+  const Vec3 middle = sight.stance().onGround((box.low + box.high) * 0.5);
+  const GlowStyle style =
+      GlowStyle(stroke, job.palette, scaleOfGlow(stroke, sight, middle)).faded(sight.stance().opacity);
+  ladders[ladder] = style.ladder(lengthUnderCamera(polylines.points.size(), pointAt, sight, middle));
+  if (!style.visible()) return;
+
+  forEachSegment(polylines, [&](Point from, Point to) {
+    const Shape segment = maker.glowSegment(sight.stance().onGround(from), sight.stance().onGround(to),
+                                            middle, style.rim(), ladder);
+    if (!boundsOf(segment).empty()) job.sink.add(segment);
+  });
+  job.sink.addWork(maker.work());
+}
+
 void lowerFlattened(const v1::GlowStroke& stroke, const VectorJob& job, GlowLadder* ladders,
                     uint32_t ladder) {
   const GlowStyle style(stroke, job.palette, std::sqrt(std::abs(job.canvasFromItem.determinant())));
@@ -132,14 +216,12 @@ void lowerFlattened(const v1::GlowStroke& stroke, const VectorJob& job, GlowLadd
 
   ShapeMaker maker(job.sink.canvas(), {}, job.sink.clip());
   double length = 0;
-  for (size_t line = 0; line < polylines.size() && style.visible(); ++line) {
-    const std::span<const Point> points = polylines[line];
-    for (size_t i = std::min<size_t>(1, points.size() - 1); i < points.size(); ++i) {
-      const Point from = points[std::max<size_t>(i, 1) - 1];
-      length += lengthOf(points[i] - from);
-      const Shape segment = maker.glowSegment(from, points[i], rim, ladder);
+  if (style.visible()) {
+    forEachSegment(polylines, [&](Point from, Point to) {
+      length += lengthOf(to - from);
+      const Shape segment = maker.glowSegment(from, to, rim, ladder);
       if (!boundsOf(segment).empty()) job.sink.add(segment);
-    }
+    });
   }
   ladders[ladder] = style.ladder(length);
   job.sink.addWork(maker.work());

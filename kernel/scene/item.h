@@ -16,21 +16,39 @@ struct ItemJob {
   Shape* shapes;  // of the whole item
 };
 
-uint32_t countShapes(const v1::Lines& lines);
-void lowerItem(const v1::Lines& lines, const ItemJob& job);
+// The same under a camera.
+class Billboards;
+struct Place;
 
-uint32_t countShapes(const v1::Quads& quads);
+struct BillboardJob {
+  const Palette& palette;
+  Billboards& maker;
+  IndexRange instances;
+  Shape* shapes;
+};
+
+// `dimensions` is how many numbers a point has.
+uint32_t countShapes(const v1::Lines& lines, int dimensions = 2);
+void lowerItem(const v1::Lines& lines, const ItemJob& job);
+void lowerItem(const v1::Lines& lines, const BillboardJob& job);
+
+uint32_t countShapes(const v1::Quads& quads, int dimensions = 2);
 void lowerItem(const v1::Quads& quads, const ItemJob& job);
+void lowerItem(const v1::Quads& quads, const BillboardJob& job);
 
 // For a batch that is stretched or skewed, which no distance field can show.
 void lowerAsOutlines(const v1::Lines& lines, const VectorJob& job);
 void lowerAsOutlines(const v1::Quads& quads, const VectorJob& job);
 
 // Of its points; one that follows a path has none.
-uint32_t countShapes(const v1::GlowStroke& stroke);
+uint32_t countShapes(const v1::GlowStroke& stroke, int dimensions = 2);
 // The job that has the stroke's first segment also writes ladders[ladder].
 void lowerItem(const v1::GlowStroke& stroke, const ItemJob& job, GlowLadder* ladders, uint32_t ladder);
+void lowerItem(const v1::GlowStroke& stroke, const BillboardJob& job, GlowLadder* ladders, uint32_t ladder);
 // For one that follows a path, or is stretched or skewed. Its glow stays round.
 void lowerFlattened(const v1::GlowStroke& stroke, const VectorJob& job, GlowLadder* ladders, uint32_t ladder);
+// For one that follows a path under a camera.
+void lowerOnGround(const v1::GlowStroke& stroke, const Place& place, Billboards& maker, const VectorJob& job,
+                   GlowLadder* ladders, uint32_t ladder);
 
 }  // namespace karat

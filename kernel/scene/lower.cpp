@@ -10,6 +10,10 @@
 #include "kernel/asset/scene_assets.h"
 #include "kernel/base/parallel.h"
 #include "kernel/outline/fill.h"
+#include "kernel/scene/camera/depth_order.h"
+#include "kernel/scene/camera/ground_outlines.h"
+#include "kernel/scene/camera/projected.h"
+#include "kernel/scene/inspect.h"
 #include "kernel/scene/item.h"
 #include "kernel/scene/passes.h"
 #include "kernel/scene/post/shape_lighter.h"
@@ -92,9 +96,8 @@ void lowerClip(const Step& step, const VectorJob& job) {
   } else {
     readBareOutline(path, outline);
   }
-  fillOutline(outline, job.canvasFromItem, rectangle ? FillRule::NonZero : fillRuleOf(path),
-              job.fillsHard(rectangle || path.hard_edges()), Brush::solid(0xffffffff), job.sink,
-              job.cancellation);
+  fillOnGround(outline, rectangle ? FillRule::NonZero : fillRuleOf(path),
+               job.fillsHard(rectangle || path.hard_edges()), Brush::solid(0xffffffff), *step.place, job);
 }
 
 void refuseTooMuchWork(uint64_t work) {
@@ -109,11 +112,25 @@ class Lowering {
            const Cancellation& cancellation, PlanOptions options = {})
       : assets_(assets),
         cancellation_(cancellation),
+        picking_(options.picking),
         palette_(scene, view.time()),
         plan_(planScene(scene, view, palette_, options)),
         work_(plan_.canvases.size()) {}
 
   DrawList run() && {
+    lowerInSceneOrder();
+    sortByDepth(plan_, list_);
+    return std::move(list_);
+  }
+
+  Inspection inspect() && {
+    lowerInSceneOrder();
+    return {std::move(plan_), std::move(list_), std::move(instanceEnds_)};
+  }
+
+ private:
+  void lowerInSceneOrder() {
+    prepareProjected(plan_, palette_, assets_, cancellation_);
     list_.ladders = Buffer<GlowLadder>(plan_.glowStrokes);
     lowerUncountedSteps();
     placeSteps();
@@ -124,10 +141,8 @@ class Lowering {
     uint64_t work = 0;
     for (const Pass& pass : list_.passes) work += pass.work;
     refuseTooMuchWork(work);
-    return std::move(list_);
   }
 
- private:
   void addWork(uint32_t canvas, uint64_t work) { std::atomic_ref(work_[canvas]) += work; }
 
   void lowerUncountedSteps() {
@@ -138,6 +153,9 @@ class Lowering {
             step.kind == Step::Kind::ClipRect)
           steps.push_back(&step);
       }
+    }
+    if (picking_) {
+      for (const Step* step : steps) instanceEnds_[step];
     }
     std::atomic<uint64_t> shapes = plan_.instances;
     FirstError errors;
@@ -173,12 +191,22 @@ class Lowering {
   void lowerUncounted(Step& step, ShapeSink& sink) {
     const Place& place = *step.place;
     sink.clipTo(place.clip, plan_.canvases[place.canvas].bounds);
-    const VectorJob job{
-        palette_, assets_, step.patterns ? *step.patterns : noPatterns_, cancellation_, place.canvasFromItem,
-        sink};
+    const VectorJob job{palette_,
+                        assets_,
+                        step.patterns ? *step.patterns : noPatterns_,
+                        cancellation_,
+                        place.canvasFromItem,
+                        sink,
+                        picking_ ? &instanceEnds_.at(&step) : nullptr};
     step.sink = &sink;
     step.firstInSink = static_cast<uint32_t>(sink.shapes().size());
-    step.kind == Step::Kind::Vector ? lowerVectorItem(*step.item, step.number, job) : lowerClip(step, job);
+    if (step.kind != Step::Kind::Vector) {
+      lowerClip(step, job);
+    } else if (place.stance || step.item->has_labels()) {
+      lowerProjected(step, plan_, job, list_.ladders.data());
+    } else {
+      lowerVectorItem(*step.item, step.number, job);
+    }
     step.shapes = {0, static_cast<uint32_t>(sink.shapes().size()) - step.firstInSink};
   }
 
@@ -242,6 +270,8 @@ class Lowering {
       if (step.sink) {
         std::copy_n(step.sink->shapes().data() + step.firstInSink + part.begin, part.size(),
                     shapes + part.begin);
+      } else if (step.deep || (step.kind == Step::Kind::Batch && step.place->stance)) {
+        fillProjected(step, part, shapes);
       } else if (step.kind != Step::Kind::Batch) {
         *shapes = {.alpha = step.alpha, .style = step.kind == Step::Kind::Marker ? step.number : 0};
       } else {
@@ -256,9 +286,20 @@ class Lowering {
                 lowerBatch(*step.item, step.number, {palette_, *maker, part, shapes});
               });
       }
-      if (lighter_ && step.intensity) lighter_->light({shapes + part.begin, part.size()}, *step.intensity);
+      if (!lighter_ || !step.intensity) continue;
+      lighter_->light({shapes + part.begin, part.size()}, *step.intensity);
+      if (step.deep && step.item && (step.item->has_glow_stroke() || step.item->has_glow_stroke3d()))
+        lighter_->lightLadder(step.number, *step.intensity);
     }
     if (maker) addWork(place->canvas, maker->work());
+  }
+
+  void fillProjected(const Step& step, IndexRange part, Shape* shapes) {
+    ShapeSink& sink = sinks_.borrow(*list_.side, plan_.finish.samples);
+    const ProjectedJob job{palette_, sink, list_.ladders.data(), part, shapes};
+    addWork(step.place->canvas,
+            under([&] { return step.path.text(); }, [&] { return lowerProjected(step, plan_, job); }));
+    sinks_.giveBack(sink);
   }
 
   // A composite has had no shape until now, and a shadow's has a colour.
@@ -280,12 +321,14 @@ class Lowering {
 
   SceneAssets& assets_;
   const Cancellation& cancellation_;
+  const bool picking_;
   Palette palette_;
   Plan plan_;
   const PatternTargets noPatterns_;
   std::vector<uint64_t> work_;        // for each canvas
   std::vector<const Step*> ordered_;  // by their shapes
   SinkPool sinks_;
+  std::map<const Step*, std::vector<InstanceEnd>> instanceEnds_;
   DrawList list_;
   std::optional<ShapeLighter> lighter_;
 };
@@ -312,7 +355,12 @@ DrawList lower(const v1::Scene& scene, const v1::View& view, const Cancellation&
 
 DrawList lowerBare(const v1::Scene& scene, const v1::View& view) {
   SceneAssets assets(scene);
-  return Lowering(scene, view, assets, {}, {.bare = true}).run();
+  return Lowering(scene, view, assets, {}, {.bare = true}).inspect().list;
+}
+
+Inspection inspect(const v1::Scene& scene, const v1::View& view, SceneAssets& assets,
+                   const Cancellation& cancellation) {
+  return Lowering(scene, view, assets, cancellation, {.bare = true, .picking = true}).inspect();
 }
 
 }  // namespace karat

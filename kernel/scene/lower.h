@@ -35,7 +35,8 @@ DrawList lower(const v1::Scene& scene, const v1::View& view, SceneAssets& assets
                const Cancellation& cancellation = {});
 
 // For finding what lies where. It leaves out HDR, supersampling and the post chain, so its last pass draws
-// plain shapes, in the frame's own pixels, to RGBA8.
+// plain shapes, in the frame's own pixels, to RGBA8. It does not sort by depth, so each command keeps its
+// shapes.
 DrawList lowerBare(const v1::Scene& scene, const v1::View& view);
 
 }  // namespace karat

@@ -44,7 +44,8 @@ class PassBuilder {
     int depth = 0;
     const uint64_t liveWithTiles = mark();
     for (const Step& step : canvas.steps) {
-      pass.plain = pass.plain && (step.kind == Step::Kind::Batch || step.shapes.size() == 0);
+      pass.deep = pass.deep || step.deep;
+      pass.plain = pass.plain && !step.deep && (step.kind == Step::Kind::Batch || step.shapes.size() == 0);
       if (step.kind == Step::Kind::Marker) {
         hasLayers = true;
         depth += step.number == kPushLayer ? 1 : -1;
@@ -151,6 +152,8 @@ class PassBuilder {
 
   void addComposite(const Step& step, uint32_t source, const Canvas& outer, Pass& pass) {
     const Composite& composite = plan_.composites[step.number];
+    if (composite.foreshortening)
+      return addForeshortened(step, *composite.foreshortening, source, outer, pass);
     const std::optional<Affine> canvasFromOuter = composite.outerFromCanvas.inverse();
     if (!canvasFromOuter) return;
     const Target drawn = list_.targets[source];
@@ -186,11 +189,33 @@ class PassBuilder {
     const Box reach =
         Box{{0, 0}, {static_cast<double>(across.length), static_cast<double>(down.length)}}.grown(
             {fringe, fringe});
+    setShapeOf(
+        step,
+        paintedBrush(record, textureFromOuter, Brush::solid(composite.tint.value_or(0xff)), sink_.side()),
+        pixelsTouching(transformedBox(outerFromTexture, reach), outer.bounds), outer, pass);
+  }
+
+  void addForeshortened(const Step& step, Foreshortening map, uint32_t source, const Canvas& outer,
+                        Pass& pass) {
+    const Target& drawn = list_.targets[source];
+    const Point corner = boxOf(drawn.bounds()).low;
+    map.numerator.yAxis = map.numerator.yAxis - corner * map.perRow;
+    map.numerator.origin = map.numerator.origin - corner * map.atTop;
+    PaintRecord record =
+        textureRecord(kTarget, kClear | kBilinear | kForeshortened, drawn.width, drawn.height);
+    record.values[2] = paintValue(map.perRow);
+    record.values[3] = paintValue(map.atTop);
+    record.data = static_cast<uint>(pass.inputs.size());
+    pass.inputs.push_back(source);
+    setShapeOf(step, paintedBrush(record, map.numerator, Brush::solid(0xff), sink_.side()), outer.bounds,
+               outer, pass);
+  }
+
+  void setShapeOf(const Step& step, const Brush& brush, const PixelRect& area, const Canvas& outer,
+                  Pass& pass) {
     const size_t shapesBefore = sink_.shapes().size();
     sink_.clipTo(step.place->clip, outer.bounds);
-    sink_.addSolid(
-        paintedBrush(record, textureFromOuter, Brush::solid(composite.tint.value_or(0xff)), sink_.side()),
-        pixelsTouching(transformedBox(outerFromTexture, reach), outer.bounds));
+    sink_.addSolid(brush, area);
     if (sink_.shapes().size() == shapesBefore) return;
     list_.shapes[step.shapes.begin] = sink_.shapes().back();
     pass.work += areaOf(boundsOf(sink_.shapes().back()));
@@ -207,7 +232,7 @@ class PassBuilder {
     for (uint32_t index = pass.shapes.begin; index < pass.shapes.end; ++index) {
       const Shape& shape = list_.shapes[index];
       const uint kind = shape.style & kKindMask;
-      if (kind < kPushLayer) {
+      if (kind < kPushLayer || kind == kInDepth) {
         open.back().content = unite(open.back().content, boundsOf(shape));
       } else if (kind == kPushLayer) {
         open.push_back({index});

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kernel/scene/camera/kinds.h"
+#include "kernel/scene/camera/sight.h"
 #include "kernel/scene/item.h"
 #include "kernel/scene/lower.h"
 #include "kernel/scene/planner.h"
@@ -42,9 +44,10 @@ MaskStyle readMaskStyle(const v1::Mask& mask) {
 
 }  // namespace
 
-Plan Planner::run(const v1::Scene& scene, const v1::View& view, bool bare) && {
+Plan Planner::run(const v1::Scene& scene, const v1::View& view, PlanOptions options) && {
+  picking_ = options.picking;
   Viewport viewport = viewportOf(scene, view);
-  plan_.finish = bare ? Finish{.frame = viewport.target} : readFinish(scene, view);
+  plan_.finish = options.bare ? Finish{.frame = viewport.target} : readFinish(scene, view);
   hdr_ = scene.hdr();
   linear_ = plan_.finish.hdr;
   // From here on a pixel is a sample.
@@ -56,6 +59,9 @@ Plan Planner::run(const v1::Scene& scene, const v1::View& view, bool bare) && {
   const Canvas& frame = plan_.canvases.emplace_back(Canvas{viewport.target.bounds()});
   const Place& whole = keep({Affine::scaling(viewport.scale, viewport.scale), frame.bounds});
 
+  viewScale_ = viewport.scale;
+  plan_.lenses = readCameras(scene, view, palette_);
+
   std::vector<int> order(scene.layers().size());
   std::iota(order.begin(), order.end(), 0);
   for (const int layer : order)
@@ -65,7 +71,8 @@ Plan Planner::run(const v1::Scene& scene, const v1::View& view, bool bare) && {
   for (const int index : order) {
     const v1::Layer& layer = scene.layers(index);
     const PathLink& path = keep({nullptr, index});
-    const Place& place = layer.has_clip() ? clipped(whole, layer.clip(), path) : whole;
+    const Place& place =
+        enterLayer(layer, layer.has_clip() ? clipped(whole, layer.clip(), path) : whole, path);
     for (int item = 0; item < layer.items_size(); ++item) {
       const auto first = static_cast<uint32_t>(frame.steps.size());
       addItem(layer.items(item), place, {&path, item});
@@ -74,6 +81,7 @@ Plan Planner::run(const v1::Scene& scene, const v1::View& view, bool bare) && {
       plan_.commands.push_back({static_cast<uint32_t>(index), static_cast<uint32_t>(item), {first, end}});
     }
   }
+  closeDepthRun();
   plan_.instances += plan_.expander->estimatedInstances();
   return std::move(plan_);
 }
@@ -87,8 +95,16 @@ void Planner::addMarker(const Place& place, uint style, double alpha) {
 }
 
 const Place& Planner::clipped(const Place& outer, const v1::Rect& clip, const PathLink& path) {
-  const Box box = transformedBox(outer.canvasFromItem, at(path, [&] { return checkedBox("clip", clip); }));
-  return keep({outer.canvasFromItem, pixelsCentredIn(box, outer.clip), outer.canvas});
+  const Box box = at(path, [&] { return checkedBox("clip", clip); });
+  Place place = outer;
+  place.clip = outer.inPerspective()
+                   ? Sight(outer).pixelsUnder(box, outer.clip)
+                   : pixelsCentredIn(transformedBox(flattened(outer).canvasFromItem, box), outer.clip);
+  return keep(place);
+}
+
+bool Planner::turnsClips(const Place& place) {
+  return place.inPerspective() || !keepsUpright(flattened(place).canvasFromItem);
 }
 
 void Planner::addItems(const Items& items, const Place& place, const PathLink& holder,
@@ -113,8 +129,9 @@ void Planner::addItem(const v1::Item& item, const Place& outer, const PathLink& 
     const Part* posed = at(path, [&] { return &plan_.expander->pose(item, &keep(path)); });
     return addPart(*posed, outer, keep(path), std::move(clips));
   }
+  if (outer.stance && addWithNewStance(item, outer, path, clips)) return;
   const Place& place = item.has_clip() ? clipped(outer, item.clip(), path) : outer;
-  if (item.has_clip() && !keepsUpright(place.canvasFromItem))
+  if (item.has_clip() && turnsClips(place))
     clips.push_back({.kind = Step::Kind::ClipRect, .place = &place, .item = &item, .path = path});
   const PathLink kindPath{path.parent, path.index, nullptr, item.kind_case()};
   const size_t compositesBefore = plan_.composites.size();
@@ -129,7 +146,7 @@ void Planner::addItem(const v1::Item& item, const Place& outer, const PathLink& 
     });
   }
   intensity_ = outerIntensity;
-  if (plan_.composites.size() > compositesBefore)
+  if (plan_.composites.size() > compositesBefore && !openRun_ && !picking_)
     add({.kind = Step::Kind::Break, .place = &place, .path = path, .shapes = {0, 1}});
 }
 
@@ -142,8 +159,9 @@ double Planner::intensityWithin(const v1::Item& item) const {
 }
 
 void Planner::addPart(const Part& part, const Place& place, const PathLink& whole, TurnedClips clips) {
-  addItem(*part.item, place, {&keep({.parent = &whole, .field = part.field, .part = &part})},
-          std::move(clips));
+  const PathLink path{&keep({.parent = &whole, .field = part.field, .part = &part})};
+  if (part.pin.empty()) return addItem(*part.item, place, path, std::move(clips));
+  pinnedAt(part.pin, place, whole, [&](const Place& pinned) { addItem(*part.item, pinned, path); });
 }
 
 void Planner::maskByClips(const TurnedClips& clips, const Place& place) {
@@ -151,11 +169,14 @@ void Planner::maskByClips(const TurnedClips& clips, const Place& place) {
 }
 
 void Planner::addKind(const v1::Item& item, const Place& place, const PathLink& path) {
+  if (place.stance && isAlwaysAPicture(item)) return addPicture(item, place, path);
   if (const auto parts = at(path, [&] { return plan_.expander->expand(item, place); })) {
     const PathLink& whole = keep(path);
     for (const Part* part : *parts) addPart(*part, place, whole);
     return;
   }
+  if (place.stance ? !item.has_group() : item.has_labels() || dimensionsOf(item) == 3)
+    return addProjected(item, place, path);
   Step step{.kind = Step::Kind::Vector, .place = &place, .item = &item, .path = path};
   switch (item.kind_case()) {
     case v1::Item::kLines:
@@ -163,11 +184,7 @@ void Planner::addKind(const v1::Item& item, const Place& place, const PathLink& 
     case v1::Item::kQuads:
       return addBatch(item.quads(), "centers", step);
     case v1::Item::kGlowStroke:
-      step.number = plan_.glowStrokes++;
-      if (plan_.glowStrokes > kMostGlowStrokes) {
-        fail(ErrorCode::OverLimit, "{}: takes the scene over the limit of {} glow strokes", path.text(),
-             kMostGlowStrokes);
-      }
+      step.number = nextLadder(path);
       return addCounted(item.glow_stroke(), "points", step, !item.glow_stroke().has_path());
     case v1::Item::kGroup:
       return addGroup(item, place, path, {});
@@ -190,7 +207,7 @@ void Planner::addKind(const v1::Item& item, const Place& place, const PathLink& 
 template <typename Batch>
 void Planner::addBatch(const Batch& batch, const char* column, Step step) {
   const Place& outer = *step.place;
-  if (outer.canvasFromItem.keepsShapes() || !hasSoftEdges(batch) || !isVisible(outer))
+  if (outer.canvasFromItem.keepsShapes() || !hasSoftEdges(batch) || !isVisible(outer) || picking_)
     return addCounted(batch, column, step, true);
   // Outlines would lose a soft edge, which takes well to being drawn evenly and then stretched.
   const double scale = outer.canvasFromItem.largestScale();
@@ -203,11 +220,7 @@ void Planner::addBatch(const Batch& batch, const char* column, Step step) {
 template <typename Kind>
 void Planner::addCounted(const Kind& kind, const char* column, Step step, bool suitsBatch) {
   const uint32_t count = at(step.path, [&] { return countShapes(kind); });
-  plan_.instances += count;
-  if (plan_.instances > kMostInstances) {
-    fail(ErrorCode::OverLimit, "{}.{}: takes the scene over the limit of {} instances", step.path.text(),
-         column, kMostInstances);
-  }
+  countInstances(count, step.path, column);
   const Affine& transform = step.place->canvasFromItem;
   if (suitsBatch && transform.keepsShapes() && transform.determinant() != 0) {
     step.kind = Step::Kind::Batch;
@@ -216,25 +229,50 @@ void Planner::addCounted(const Kind& kind, const char* column, Step step, bool s
   add(step);
 }
 
+void Planner::countInstances(uint32_t count, const PathLink& path, const char* column) {
+  plan_.instances += count;
+  if (plan_.instances > kMostInstances)
+    fail(ErrorCode::OverLimit, "{}.{}: takes the scene over the limit of {} instances", path.text(), column,
+         kMostInstances);
+}
+
+uint32_t Planner::nextLadder(const PathLink& path) {
+  if (plan_.glowStrokes == kMostGlowStrokes)
+    fail(ErrorCode::OverLimit, "{}: takes the scene over the limit of {} glow strokes", path.text(),
+         kMostGlowStrokes);
+  return plan_.glowStrokes++;
+}
+
 void Planner::addGroup(const v1::Item& item, const Place& outer, const PathLink& path,
                        const TurnedClips& clips) {
   const v1::Group& group = item.group();
   if (!v1::Group::Blend_IsValid(group.blend()))
     fail(ErrorCode::BadInput, "{}.blend: is not a blend mode", path.text());
-  const Affine transform = at(path, [&] { return transformWithin(outer.canvasFromItem, group.transform()); });
   const double opacity =
       at(path, [&] { return group.has_opacity() ? checkedShare("opacity", group.opacity()) : 1; });
-  PixelRect clip = opacity > 0 ? outer.clip : PixelRect{};
+  Place moved = outer;
+  if (outer.stance) {
+    moved.stance = at(path, [&] { return &stanceOfGroup(group, outer, opacity); });
+  } else {
+    moved.canvasFromItem = at(path, [&] { return transformWithin(outer.canvasFromItem, group.transform()); });
+  }
+  if (opacity == 0) moved.clip = {};
   // So that nothing is traced or blurred only to be cut away.
-  if (group.has_clip_path())
-    clip = at({&path, -1, "clipPath"}, [&] { return pixelsNear(group.clip_path(), transform, clip); });
-  const Place& place = keep({transform, clip, outer.canvas});
-  const bool isolated = isolates(group);
+  if (group.has_clip_path() && !moved.inPerspective()) {
+    moved.clip = at({&path, -1, "clipPath"}, [&] {
+      return pixelsNear(group.clip_path(), flattened(moved).canvasFromItem, moved.clip);
+    });
+  }
+  const Place& place = keep(moved);
+  // In a run of depth, the stance carries its opacity.
+  const bool isolated = isolates(group) && !(outer.stance && outer.stance->inDepth);
 
   onLayer(isolated, place, group.blend(), opacity, [&] {
     withEffects(place, path, group.has_blur() ? &group.blur() : nullptr,
                 group.has_shadow() ? &group.shadow() : nullptr, "shadow", [&](const Place& inner) {
-                  addItems(group.items(), inner, path, isolated ? TurnedClips{} : clips);
+                  addGroupItems(item, inner, [&](const Place& within) {
+                    addItems(group.items(), within, path, isolated ? TurnedClips{} : clips);
+                  });
                 });
     if (isolated) maskByClips(clips, place);
     if (group.has_clip_path()) {
@@ -257,14 +295,20 @@ void Planner::addGroup(const v1::Item& item, const Place& outer, const PathLink&
 void Planner::withEffects(const Place& outer, const PathLink& path, const v1::Blur* blur,
                           const v1::Shadow* shadow, const char* shadowField, const DrawAt& draw) {
   if (!blur && !shadow) return draw(outer);
-  const Effects effects = at(path, [&] { return readEffects(blur, shadow, shadowField, palette_); });
-  if (!isVisible(outer)) return draw(keep({outer.canvasFromItem, {}, outer.canvas}));
+  Effects effects = at(path, [&] { return readEffects(blur, shadow, shadowField, palette_); });
+  if (picking_) return draw(outer);
+  if (!isVisible(outer)) return draw(keep({outer.canvasFromItem, {}, outer.canvas, outer.stance}));
+  // Under a camera they work on the screen, at the size that they have at its target.
+  if (outer.stance) {
+    for (Point* size : {&effects.sigma, &effects.shadowSigma, &effects.shadowOffset})
+      *size = *size * outer.stance->pixelsPerSize(outer.stance->lens->distance);
+  }
 
   const Offscreen offscreen = at(path, [&] { return offscreenFor(outer, effects); });
   const Place& inner = openCanvas(
       offscreen, blur && blur->linear_light() && !linear_ ? TargetFormat::LinearFloat : TargetFormat::Float,
       path);
-  draw(inner);
+  draw(outer.stance ? withStance(inner, *outer.stance) : inner);
   if (shadow) {
     const Affine shift = Affine::translation(outer.canvasFromItem.vector(effects.shadowOffset));
     addComposite(outer,
@@ -279,14 +323,15 @@ void Planner::addPainted(Step step, const v1::Paint& fill, const v1::Paint& stro
   if (fill.has_pattern() || stroke.has_pattern() || halo.has_pattern()) {
     PatternTargets& targets = plan_.patterns.emplace_back();
     step.patterns = &targets;
-    Place filled = *step.place;
+    const Place flat = flattened(*step.place);
+    Place filled = flat;
     if (fill.has_pattern() && step.item->has_path()) {
       filled.clip =
           at(step.path, [&] { return pixelsNear(step.item->path(), filled.canvasFromItem, filled.clip); });
     }
     addPattern(fill, filled, {&keep(step.path), -1, "fill"}, targets);
-    addPattern(stroke, *step.place, {&keep(step.path), -1, "stroke.paint"}, targets);
-    addPattern(halo, *step.place, {&keep(step.path), -1, "halo.paint"}, targets);
+    addPattern(stroke, flat, {&keep(step.path), -1, "stroke.paint"}, targets);
+    addPattern(halo, flat, {&keep(step.path), -1, "halo.paint"}, targets);
   }
   add(step);
 }
@@ -350,7 +395,7 @@ std::string PathLink::text() const {
 
 Plan planScene(const v1::Scene& scene, const v1::View& view, Palette& palette, PlanOptions options) {
   return Planner(palette, std::make_unique<Expander>(scene, view, palette, options.estimating))
-      .run(scene, view, options.bare);
+      .run(scene, view, options);
 }
 
 }  // namespace karat

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "karat/v1/scene.pb.h"
-#include "kernel/scene/camera/lens.h"
+#include "kernel/scene/camera/cameras.h"
 #include "kernel/scene/expansion.h"
 #include "kernel/scene/fields.h"
 #include "kernel/scene/post/finish.h"
@@ -54,17 +54,20 @@ struct PathLink {
 
 struct Step {
   enum class Kind : uint8_t {
-    Batch,      // an item of distance-field shapes, counted already
-    Vector,     // any other item
-    ClipPath,   // of the item's group, as a mask
-    ClipRect,   // a turned clip, as a mask
-    Marker,     // a push or a pop of a layer; `number` is its style
-    Composite,  // `number` is an index into the plan's composites
-    Break,      // where a pass may end, and the next take over its picture in this step's shape
+    Batch,       // an item of distance-field shapes or triangles, counted already
+    Vector,      // any other item
+    ClipPath,    // of the item's group, as a mask
+    ClipRect,    // a turned clip, as a mask
+    Marker,      // a push or a pop of a layer; `number` is its style
+    Composite,   // `number` is an index into the plan's composites
+    Break,       // where a pass may end, and the next take over its picture in this step's shape
+    EndOfDepth,  // of a DepthRun
   };
 
   Kind kind;
-  uint32_t number = 0;  // for a glow stroke, its ladder
+  bool deep = false;    // whether its shapes have DepthRecords
+  uint32_t number = 0;  // for a glow stroke, its ladder; for a solid or labels, an index into the plan's
+  uint32_t firstInstance = 0;  // of labels, which take several steps
   float alpha = 1;
   const Place* place = nullptr;
   const v1::Item* item = nullptr;
@@ -80,12 +83,22 @@ struct Step {
   std::optional<float> intensity;
 };
 
+// From a pixel's centre (x, y) to an offscreen canvas: an affine map, over perRow * y + atTop.
+struct Foreshortening {
+  Affine numerator;
+  double perRow = 0;
+  double atTop = 1;
+
+  Point operator()(Point pixel) const { return numerator(pixel) * (1 / (perRow * pixel.y + atTop)); }
+};
+
 // An offscreen canvas, drawn onto the one that holds the step.
 struct Composite {
   uint32_t canvas;
   Affine outerFromCanvas;
-  Point sigma;                   // in the offscreen canvas's pixels
-  std::optional<uint32_t> tint;  // 0xRRGGBBAA, for a shadow
+  Point sigma;                                   // in the offscreen canvas's pixels
+  std::optional<uint32_t> tint;                  // 0xRRGGBBAA, for a shadow
+  std::optional<Foreshortening> foreshortening;  // in place of all those; it covers its place's clip
 };
 
 // One effect step, which reads whole canvases.
@@ -107,6 +120,27 @@ struct Canvas {
   std::optional<Mixture> mixture;  // fills a whole canvas, in place of steps
 };
 
+// Consecutive steps of one canvas that share a depth target.
+struct DepthRun {
+  struct Stretch {
+    uint32_t firstStep;
+    // Of the plane on which its steps lie, in their own order. Without one they are sorted.
+    std::optional<float> drop;
+  };
+
+  uint32_t canvas = 0;
+  uint32_t endStep = 0;  // the EndOfDepth
+  std::vector<Stretch> stretches;
+};
+
+class Solid;
+struct LabelSet;
+
+struct PlannedSolid {
+  std::shared_ptr<Solid> solid;
+  PathLink path;
+};
+
 struct Plan {
   uint32_t background = 0;
   Finish finish;
@@ -115,9 +149,15 @@ struct Plan {
   std::vector<Command> commands;  // their ranges count steps, not yet shapes
   uint64_t instances = 0;
   uint32_t glowStrokes = 0;
+  std::vector<DepthRun> depthRuns;
+  std::vector<PlannedSolid> solids;
+  std::vector<std::shared_ptr<LabelSet>> labels;
 
   // What steps point to.
   std::deque<Place> places;
+  Lenses lenses;
+  std::deque<Stance> stances;
+  std::deque<v1::Item> resized;
   std::deque<PathLink> links;
   std::deque<PatternTargets> patterns;
   std::unique_ptr<Expander> expander;
@@ -126,6 +166,7 @@ struct Plan {
 struct PlanOptions {
   bool estimating = false;  // it counts the bulk that items expand into, and cannot be lowered
   bool bare = false;        // as for lowerBare
+  bool picking = false;     // as for inspect
 };
 
 Plan planScene(const v1::Scene& scene, const v1::View& view, Palette& palette, PlanOptions options = {});

@@ -24,7 +24,7 @@ class Planner {
     plan_.expander = std::move(expander);
   }
 
-  Plan run(const v1::Scene& scene, const v1::View& view, bool bare) &&;
+  Plan run(const v1::Scene& scene, const v1::View& view, PlanOptions options) &&;
 
  private:
   using Items = google::protobuf::RepeatedPtrField<v1::Item>;
@@ -90,14 +90,46 @@ class Planner {
                   PatternTargets& targets);
   const Place& openCanvas(const Offscreen& offscreen, TargetFormat format, const PathLink& path);
   void addComposite(const Place& place, const Composite& composite, const PathLink& path);
+  void countInstances(uint32_t count, const PathLink& path, const char* column);
+  uint32_t nextLadder(const PathLink& path);
+  // Whether an item's clip is not a rectangle of pixels there.
+  static bool turnsClips(const Place& place);
+
+  // Under cameras: see camera/planning.cpp.
+  const Place& withStance(Place place, const Stance& stance);
+  const Place& enterLayer(const v1::Layer& layer, const Place& onScreen, const PathLink& path);
+  void openDepthRun(const Place& place);
+  void closeDepthRun();
+  // Runs `draw` in the place's run, or in one of its own.
+  void inDepthRun(const Place& place, const DrawAt& draw);
+  void beginStretch(std::optional<float> drop);
+  // In a run, `draw` gets a layer outside it, which is then tested against depth as a whole.
+  void onLayerInDepth(const Place& place, const DrawAt& draw);
+  // False, with nothing done, if the item can be added as it stands.
+  bool addWithNewStance(const v1::Item& item, const Place& outer, const PathLink& path,
+                        const TurnedClips& clips);
+  const Stance& stanceOfGroup(const v1::Group& group, const Place& outer, double opacity);
+  void addGroupItems(const v1::Item& item, const Place& place, const DrawAt& draw);
+  void addProjected(const v1::Item& item, const Place& place, const PathLink& path);
+  void addBillboards(const v1::Item& item, const Place& place, const PathLink& path);
+  void addSolid(const v1::Item& item, const Place& place, const PathLink& path);
+  void addLabels(const v1::Item& item, const Place& place, const PathLink& path);
+  // For any flat item, which is drawn as if there were no camera, and laid on the ground.
+  void addPicture(const v1::Item& given, const Place& place, const PathLink& path);
+  // Runs `draw` facing the eye, with its origin at a point of two or three numbers, and a size as its unit.
+  void pinnedAt(std::span<const double> pin, const Place& place, const PathLink& path, const DrawAt& draw);
 
   const Palette& palette_;
   Plan plan_;
+  bool picking_ = false;
   bool hdr_ = false;
   bool linear_ = false;   // whether the current item is drawn in linear light
   double intensity_ = 1;  // its own, times that of all around it
   uint32_t depth_ = 0;
   size_t repeats_ = 1;  // how many times the patterns around it draw the current item
+  double viewScale_ = 1;
+  const Place* openRun_ = nullptr;
+  std::optional<Stance> overlayAnchors_;  // in an overlay, of its labels
 };
 
 }  // namespace karat

@@ -122,7 +122,7 @@ Lettering::Lettering(std::span<const Letter> letters, double size, double haloWi
              larger <= kLargestSnapped && (furthest + halo_) * larger <= kFurthestStampInk;
   if (!snapped_ || smaller < kSmallestRounded) return;
   // Labels that are sized by their data then share stamps. Their glyphs' places keep the exact size.
-  wholeBaselines_ = true;
+  wholeBaselines_ = !posture.gliding;
   canvasFromEm_.xAxis.x = roundedTo(kSizeStepsPerPixel, canvasFromEm_.xAxis.x);
   canvasFromEm_.yAxis.y = roundedTo(kSizeStepsPerPixel, canvasFromEm_.yAxis.y);
   halo_ = roundedTo(kHaloStepsPerPixel, halo_ * larger) / roundedTo(kSizeStepsPerPixel, larger);

@@ -16,8 +16,9 @@ struct Letter {
 };
 
 struct LetterPosture {
-  double slant = 0;    // how far a point leans forward for each unit above the baseline
-  bool exact = false;  // never moved to the pixel grid
+  double slant = 0;      // how far a point leans forward for each unit above the baseline
+  bool exact = false;    // never moved to the pixel grid
+  bool gliding = false;  // its baselines lie on quarters of a pixel too, so that it moves smoothly
 };
 
 // Small upright text has its glyphs on quarters of a pixel, which lets their coverage be reused, and its

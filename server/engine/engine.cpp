@@ -13,6 +13,7 @@
 #include "kernel/import/import.h"
 #include "kernel/scene/lower.h"
 #include "oracle/compare/compare.h"
+#include "oracle/pick/pick.h"
 #include "oracle/scan/scan.h"
 #include "server/engine/admission.h"
 #include "server/engine/demand.h"
@@ -27,25 +28,50 @@ constexpr double kBenchMs = 1000;
 
 struct DrawnScene {
   DrawnFrame drawn;
-  uint32_t background = 0;
+  std::optional<uint32_t> background;
 };
 
-// For RenderRequest and BenchRequest.
 template <typename Request>
-DrawnScene drawScene(Lanes& lanes, const Request& request, SceneAssets& assets,
-                     const Cancellation& cancellation) {
-  cancellation.throwIfFired();
+const v1::Scene& sceneOf(const Request& request) {
   if (!request.has_scene()) fail(ErrorCode::BadInput, "scene: the request has none");
-  Ticket::expect(demandOfLowering(request.scene(), request.view()));
-  const DrawList list =
-      timed(Stage::Lower, [&] { return lower(request.scene(), request.view(), assets, cancellation); });
+  return request.scene();
+}
+
+v1::View viewOf(const v1::RenderRequest& request) {
+  v1::View view = request.view();
+  if (request.picture() == v1::RenderRequest::EXR) view.set_format(v1::RGBA16F);
+  if (request.picture() == v1::RenderRequest::PNG && view.format() == v1::RGBA16F)
+    fail(ErrorCode::BadInput, "picture: a PNG cannot hold RGBA16F; ask for EXR or RGBA");
+  return view;
+}
+
+// A deep frame is scanned as it would be shown.
+v1::ScanReport scanFrame(const FrameView& frame, const v1::ScanOptions& options,
+                         std::optional<uint32_t> background, const Cancellation& cancellation) {
+  if (frame.format == PixelFormat::Rgba8) return scan(frame, options, background, cancellation);
+  return scan(readRgba8(*openImage(ImageSource::frame(frame, "frame"))).view(), options, background,
+              cancellation);
+}
+
+// What a post chain makes of the background is known only from the frame.
+std::optional<uint32_t> backgroundOf(const v1::Scene& scene, const DrawList& list) {
+  if (!scene.post().empty()) return std::nullopt;
+  return std::find_if(list.passes.rbegin(), list.passes.rend(), [](const Pass& pass) { return !pass.effect; })
+      ->background;
+}
+
+DrawnScene drawScene(Lanes& lanes, const v1::Scene& scene, const v1::View& view, v1::Lane lane,
+                     SceneAssets& assets, const Cancellation& cancellation) {
+  cancellation.throwIfFired();
+  Ticket::expect(demandOfLowering(scene, view));
+  const DrawList list = timed(Stage::Lower, [&] { return lower(scene, view, assets, cancellation); });
   Ticket::expect(demandOfDrawing(list));
-  DrawnFrame drawn = timed(Stage::Draw, [&] { return lanes.draw(list, request.lane(), cancellation); });
+  DrawnFrame drawn = timed(Stage::Draw, [&] { return lanes.draw(list, lane, cancellation); });
   if (RequestTrace* trace = currentTrace()) {
     trace->lane = drawn.lane;
     trace->laneReason = drawn.reason;
   }
-  return {std::move(drawn), list.passes.back().background};
+  return {std::move(drawn), backgroundOf(scene, list)};
 }
 
 // For RenderReply and BenchReply.
@@ -65,13 +91,21 @@ Reply replyAbout(const DrawnFrame& drawn, const SceneAssets& assets) {
 
 }  // namespace
 
+std::optional<v1::Scene> importFileOf(const v1::RenderRequest& request) {
+  if (!request.has_file()) return std::nullopt;
+  if (request.has_scene()) fail(ErrorCode::BadInput, "file: give either a scene or a file, not both");
+  const v1::SceneFile& file = request.file();
+  const StageTimer timer(Stage::Parse);
+  return importScene(file.name().empty() ? "file" : file.name(), file.content(), file.options());
+}
+
 Engine::Engine(EngineOptions options) : limits_(options.limits.resolved()) {
   options.limits = limits_;
   if (options.assetCacheBytes) {
     assetCache_ =
         std::make_unique<AssetCache>(std::min(*options.assetCacheBytes, shareMemory(limits_).assetCache));
   }
-  lanes_ = std::make_unique<Lanes>(std::move(options));
+  lanes_ = std::make_unique<Lanes>(options);
 }
 
 Engine::~Engine() = default;
@@ -92,20 +126,25 @@ Rendered Engine::render(const v1::RenderRequest& request, const Cancellation& ca
   } catch (const Error& error) {
     fail(error.code(), "scan.{}", error.what());
   }
-  SceneAssets assets(request.scene(), assetCache_.get());
-  auto [drawn, background] = drawScene(*lanes_, request, assets, cancellation);
+  const v1::View view = viewOf(request);
+  const std::optional<v1::Scene> imported = importFileOf(request);
+  const v1::Scene& scene = imported ? *imported : sceneOf(request);
+  SceneAssets assets(scene, assetCache_.get());
+  auto [drawn, background] = drawScene(*lanes_, scene, view, request.lane(), assets, cancellation);
   const FrameView frame = drawn.frame.view();
 
   Rendered rendered{replyAbout<v1::RenderReply>(drawn, assets)};
+  rendered.reply.set_format(view.format());
   if (!request.skip_scan()) {
     const StageTimer timer(Stage::Scan);
-    *rendered.reply.mutable_scan() = karat::scan(frame, request.scan(), background, cancellation);
+    *rendered.reply.mutable_scan() = scanFrame(frame, request.scan(), background, cancellation);
   }
   if (rendered.reply.digest() == request.known_digest()) return rendered;
 
   cancellation.throwIfFired();
   const StageTimer timer(Stage::Encode);
   if (request.picture() == v1::RenderRequest::PNG) rendered.reply.set_png(encodePng(frame));
+  if (request.picture() == v1::RenderRequest::EXR) rendered.reply.set_exr(encodeImage(frame, "picture.exr"));
   if (request.picture() == v1::RenderRequest::RGBA) rendered.frame = std::move(drawn.frame);
   return rendered;
 }
@@ -141,8 +180,9 @@ v1::CompareReply Engine::compare(const ImageSource& expected, const ImageSource&
 v1::ConvertReply Engine::convert(v1::ConvertRequest request, const Cancellation& cancellation) {
   const std::string name = request.name().empty() ? "content" : request.name();
   v1::ConvertReply reply;
-  *reply.mutable_scene() = request.has_scene() ? std::move(*request.mutable_scene())
-                                               : importScene(name, std::move(*request.mutable_content()));
+  *reply.mutable_scene() = request.has_scene()
+                               ? std::move(*request.mutable_scene())
+                               : importScene(name, std::move(*request.mutable_content()), request.options());
   try {
     SceneAssets assets(reply.scene(), assetCache_.get());
     Ticket::expect({.seconds = demandOfLowering(reply.scene(), {}).seconds});
@@ -155,14 +195,26 @@ v1::ConvertReply Engine::convert(v1::ConvertRequest request, const Cancellation&
   return reply;
 }
 
+v1::PickReply Engine::pick(const v1::PickRequest& request, const Cancellation& cancellation) {
+  SceneAssets assets(sceneOf(request), assetCache_.get());
+  constexpr double kSecondsToPickAPixel = 1e-5;
+  Ticket::expect({.seconds = demandOfLowering(request.scene(), request.view()).seconds +
+                             kSecondsToPickAPixel * request.pixels_size() / 2});
+  const StageTimer timer(Stage::Lower);
+  return karat::pick(request, assets, cancellation);
+}
+
 v1::BenchReply Engine::bench(const v1::BenchRequest& request, const Cancellation& cancellation) {
   if (request.runs() > kMostBenchRuns) {
     fail(ErrorCode::OverLimit, "runs: {} is over the limit of {}", request.runs(), kMostBenchRuns);
   }
   Ticket::expect({.seconds = kBenchMs / 1000});
   SceneAssets assets(request.scene(), assetCache_.get());
+  const auto draw = [&] {
+    return drawScene(*lanes_, sceneOf(request), request.view(), request.lane(), assets, cancellation).drawn;
+  };
   // The untimed run comes first, so that a bad scene is refused before a device is opened.
-  DrawnFrame last = drawScene(*lanes_, request, assets, cancellation).drawn;
+  DrawnFrame last = draw();
   lanes_->prepare(request.lane());
 
   std::vector<double> times;
@@ -175,7 +227,7 @@ v1::BenchReply Engine::bench(const v1::BenchRequest& request, const Cancellation
     last = {};
     assets.startAfresh();
     const auto start = Cancellation::Clock::now();
-    last = drawScene(*lanes_, request, assets, cancellation).drawn;
+    last = draw();
     times.push_back(std::chrono::duration<double, std::milli>(Cancellation::Clock::now() - start).count());
     totalMs += times.back();
   }

@@ -26,16 +26,26 @@ struct EngineOptions {
   // They bind only work that goes through admission().
   ServerLimits limits;
   CostModel costs;
+  // How soon a lost GPU is probed again. Each failure doubles it, up to 64 times.
+  std::chrono::milliseconds reprobeAfter{5000};
   // Tests wrap this to stage faults.
   std::function<GpuLane(const GpuOptions&)> openGpu = openGpuLane;
 };
 
 struct Rendered {
-  // It holds the PNG, if one was asked for. Raw pixels are never copied into it.
+  // It holds the PNG or EXR, if one was asked for. Raw pixels are never copied into it.
   v1::RenderReply reply;
   // Empty unless RGBA was asked for and the digest is not the known one.
   Frame frame;
 };
+
+constexpr PixelFormat pixelFormatOf(v1::PixelFormat format) {
+  if (format == v1::RGBA16F) return PixelFormat::RgbaHalf;
+  return format == v1::RGBA16 ? PixelFormat::Rgba16 : PixelFormat::Rgba8;
+}
+
+// The scene that a request gives as a file. Nothing if it gives none so.
+std::optional<v1::Scene> importFileOf(const v1::RenderRequest& request);
 
 class Admission;
 class AssetCache;
@@ -64,6 +74,7 @@ class Engine {
                            const v1::CompareOptions& options, bool diff,
                            const Cancellation& cancellation = {});
   v1::ConvertReply convert(v1::ConvertRequest request, const Cancellation& cancellation = {});
+  v1::PickReply pick(const v1::PickRequest& request, const Cancellation& cancellation = {});
   v1::BenchReply bench(const v1::BenchRequest& request, const Cancellation& cancellation = {});
   v1::InfoReply info();
 

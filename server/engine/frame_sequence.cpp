@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "kernel/base/parallel.h"
-#include "kernel/import/import.h"
 #include "kernel/scene/fields.h"
 #include "server/engine/trace.h"
 
@@ -112,10 +111,8 @@ FrameSequence::FrameSequence(Engine& engine, v1::FramesRequest& request, int thr
     : engine_(engine), request_(request), animation_(animationOf(request)), window_(size_t{2} * threads) {
   checkFrameRange(request);
   v1::RenderRequest& each = *request.mutable_request();
-  if (each.has_file() && !each.has_scene()) {
-    v1::SceneFile& file = *each.mutable_file();
-    *each.mutable_scene() = importScene(file.name().empty() ? "file" : file.name(),
-                                        std::move(*file.mutable_content()), file.options());
+  if (std::optional<v1::Scene> imported = importFileOf(each)) {
+    *each.mutable_scene() = std::move(*imported);
     each.clear_file();
   }
   if (!each.has_scene()) fail(ErrorCode::BadInput, "scene: the request has none");
@@ -125,6 +122,8 @@ FrameSequence::FrameSequence(Engine& engine, v1::FramesRequest& request, int thr
   if (!animation_) return;
   animation_->opaque = isAlwaysOpaque(*scene);
   settings_.set_picture(v1::RenderRequest::RGBA);
+  if (settings_.view().format() != v1::RGBA8)
+    fail(ErrorCode::BadInput, "view.format: a GIF or a WebP holds only RGBA8");
   settings_.clear_known_digest();
   runLength_ = std::clamp<uint32_t>(request.count() / threads, 1, kLongestRun);
 }

@@ -1,5 +1,6 @@
 #include "server/engine/lanes.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "kernel/base/parallel.h"
@@ -14,83 +15,64 @@ namespace {
 
 }  // namespace
 
+Lanes::Lanes(const EngineOptions& options)
+    : lane_(options.lane),
+      costs_(options.costs),
+      // Bins take 12 bytes an entry. Under a low limit a crowded frame is drawn in more regions, not refused.
+      cpu_(std::min(size_t{1} << 24, options.limits.memoryBytes / 256)),
+      gpus_(options.openGpu, {.mostIdleHostBytes = shareMemory(options.limits).idleBuffers},
+            options.reprobeAfter) {}
+
 v1::Lane Lanes::resolve(v1::Lane wanted) const {
-  if (wanted == v1::GPU && options_.lane == v1::CPU) refuseGpuLane("the server was started with --lane cpu");
-  return wanted == v1::AUTO ? options_.lane : wanted;
+  if (wanted == v1::GPU && lane_ == v1::CPU) refuseGpuLane("the server was started with --lane cpu");
+  return wanted == v1::AUTO ? lane_ : wanted;
 }
 
-Lanes::Gpu Lanes::currentGpu() {
-  const std::lock_guard lock(gpuMutex_);
-  return gpu_;
-}
-
-void Lanes::open(bool acceptSoftware) {
-  const std::lock_guard onlyOpener(opening_);
-  const Gpu before = currentGpu();
-  const bool alreadyTried = acceptSoftware ? before.known.softwareTried : before.known.probe.has_value();
-  if (alreadyTried || before.renderer) return;
-
-  GpuLane lane = options_.openGpu({.acceptSoftware = acceptSoftware});
-  const std::lock_guard lock(gpuMutex_);
-  gpu_.known.probe = std::move(lane.probe);
-  gpu_.known.softwareTried = acceptSoftware;
-  gpu_.renderer = std::move(lane.renderer);
-}
-
-void Lanes::forgetLostGpu() {
-  const std::lock_guard lock(gpuMutex_);
-  gpu_.known.lost = true;
-  gpu_.renderer.reset();
-}
-
-std::pair<LaneChoice, Lanes::Gpu> Lanes::settle(v1::Lane wanted, double savingMs) {
+LaneChoice Lanes::settle(v1::Lane wanted, double savingMs) {
   using enum LaneChoice::Action;
   while (true) {
-    Gpu gpu = currentGpu();
-    LaneChoice choice = chooseLane(wanted, gpu.known, savingMs, forgoneMs_, options_.costs);
+    LaneChoice choice = chooseLane(wanted, gpus_.knowledge(), savingMs, forgoneMs_, costs_);
     if (choice.action == Refuse) refuseGpuLane(choice.detail);
-    if (choice.action == DrawOnCpu || choice.action == DrawOnGpu) return {std::move(choice), std::move(gpu)};
-    open(choice.action == OpenAnyDevice);
+    if (choice.action == DrawOnCpu || choice.action == DrawOnGpu) return choice;
+    gpus_.openFirst(choice.action == OpenAnyDevice);
   }
 }
 
-void Lanes::prepare(v1::Lane wanted) { settle(resolve(wanted), std::numeric_limits<double>::infinity()); }
+void Lanes::prepare(v1::Lane wanted) {
+  const LaneChoice choice = settle(resolve(wanted), std::numeric_limits<double>::infinity());
+  if (choice.action == LaneChoice::Action::DrawOnGpu) gpus_.openPeers();
+}
 
 DrawnFrame Lanes::draw(const DrawList& list, v1::Lane wanted, const Cancellation& cancellation) {
   const v1::Lane lane = resolve(wanted);
-  const double savingMs = options_.costs.gpuSavingMs(workOf(list), threadCount());
-  auto [choice, gpu] = settle(lane, savingMs);
+  const double savingMs = costs_.gpuSavingMs(workOf(list), threadCount());
+  LaneChoice choice = settle(lane, savingMs);
   if (choice.reason == v1::SMALL_JOB && savingMs > 0) forgoneMs_ += savingMs;
 
   if (choice.action == LaneChoice::Action::DrawOnGpu) {
     try {
-      return {gpu.renderer->draw(list, cancellation), v1::GPU, choice.reason, std::move(choice.detail)};
+      return {gpus_.draw(list, cancellation), v1::GPU, choice.reason, std::move(choice.detail)};
     } catch (const GpuError& error) {
-      const bool lost = error.cause() == GpuError::Cause::DeviceLost;
-      if (lost) forgetLostGpu();
       if (lane == v1::GPU) refuseGpuLane(error.what());
-      choice.reason = lost ? v1::DEVICE_LOST : v1::OUT_OF_DEVICE_MEMORY;
+      choice.reason =
+          error.cause() == GpuError::Cause::DeviceLost ? v1::DEVICE_LOST : v1::OUT_OF_DEVICE_MEMORY;
       choice.detail = error.what();
     }
   }
   return {cpu_.draw(list, cancellation), v1::CPU, choice.reason, std::move(choice.detail)};
 }
 
-int Lanes::hardwareGpus() {
-  const Gpu gpu = currentGpu();
-  return gpu.renderer && gpu.known.probe && !gpu.known.probe->software ? 1 : 0;
-}
-
 void Lanes::describe(v1::InfoReply& info) {
   info.add_lanes(v1::CPU);
   try {
-    const std::optional<GpuProbe> probe = settle(resolve(v1::GPU), 0).second.known.probe;
-    if (!probe) return;
+    prepare(v1::GPU);
     info.add_lanes(v1::GPU);
-    v1::InfoReply::Device& device = *info.add_devices();
-    device.set_name(probe->deviceName);
-    device.set_driver(probe->driver);
-    device.set_software(probe->software);
+    for (const GpuProbe& probe : gpus_.working()) {
+      v1::InfoReply::Device& device = *info.add_devices();
+      device.set_name(probe.deviceName);
+      device.set_driver(probe.driver);
+      device.set_software(probe.software);
+    }
   } catch (const Error& error) {
     info.set_gpu_problem(error.what());
   }

@@ -3,6 +3,7 @@
 #include "karat/v1/service.grpc.pb.h"
 #include "server/grpc/arrival.h"
 #include "server/grpc/batch_stream.h"
+#include "server/grpc/frames_stream.h"
 #include "server/grpc/status.h"
 #include "server/grpc/wire.h"
 
@@ -22,7 +23,7 @@ ImageSource sourceOf(const v1::ImageInput& image, const char* field) {
     fail(ErrorCode::OverLimit, "{}.frame: {}x{} is over the limit of {} pixels, or {} a side", field,
          frame.width(), frame.height(), kMostImagePixels, kLongestImageSide);
   }
-  FrameView view{frame.width(), frame.height(), PixelFormat::Rgba8,
+  FrameView view{frame.width(), frame.height(), pixelFormatOf(frame.format()),
                  reinterpret_cast<const uint8_t*>(frame.rgba().data())};
   view.stride = view.rowBytes();
   if (frame.rgba().size() != view.stride * view.height) {
@@ -74,7 +75,8 @@ class UnaryCall final : public grpc::ServerUnaryReactor {
 using RawService = v1::Karat::WithRawCallbackMethod_Render<v1::Karat::WithRawCallbackMethod_RenderBatch<
     v1::Karat::WithRawCallbackMethod_Scan<v1::Karat::WithRawCallbackMethod_Compare<
         v1::Karat::WithRawCallbackMethod_Convert<v1::Karat::WithRawCallbackMethod_Bench<
-            v1::Karat::WithRawCallbackMethod_Info<v1::Karat::Service>>>>>>>;
+            v1::Karat::WithRawCallbackMethod_RenderFrames<v1::Karat::WithRawCallbackMethod_Pick<
+                v1::Karat::WithRawCallbackMethod_Info<v1::Karat::Service>>>>>>>>>;
 
 class KaratService final : public RawService {
  public:
@@ -92,6 +94,16 @@ class KaratService final : public RawService {
   }
 
   RawStreamReactor* RenderBatch(Call* call) override { return startBatchStream(*call, engine_); }
+
+  RawWriteReactor* RenderFrames(Call* call, const Bytes* in) override {
+    return startFramesStream(*call, const_cast<Bytes&>(*in), engine_);
+  }
+
+  Reactor* Pick(Call* call, const Bytes* in, Bytes* out) override {
+    return unary<v1::PickRequest>(call, in, out, [this](auto& request, auto& cancellation) {
+      return engine_.pick(request, cancellation);
+    });
+  }
 
   Reactor* Scan(Call* call, const Bytes* in, Bytes* out) override {
     return unary<v1::ScanRequest>(call, in, out, [this](auto& request, auto& cancellation) {

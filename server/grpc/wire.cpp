@@ -41,12 +41,13 @@ Slices withField(const google::protobuf::Message& message, uint32_t field, const
 
 grpc::ByteBuffer bufferOf(const Slices& slices) { return {slices.data(), slices.size()}; }
 
-// Moves the PNG or the pixels out. Empty if there is neither.
+// Moves the file or the pixels out. Empty if there is neither.
 grpc::Slice takePicture(Rendered& rendered) {
-  if (!rendered.reply.has_png()) return sliceOwning(std::move(rendered.frame.pixels));
-  grpc::Slice png = sliceOwning(std::move(*rendered.reply.mutable_png()));
-  rendered.reply.clear_png();
-  return png;
+  v1::RenderReply& reply = rendered.reply;
+  if (!reply.has_png() && !reply.has_exr()) return sliceOwning(std::move(rendered.frame.pixels));
+  grpc::Slice file = sliceOwning(std::move(reply.has_png() ? *reply.mutable_png() : *reply.mutable_exr()));
+  reply.clear_picture();
+  return file;
 }
 
 }  // namespace
@@ -57,20 +58,24 @@ grpc::ByteBuffer encodeReply(const google::protobuf::Message& reply) {
 }
 
 grpc::ByteBuffer encodeReply(Rendered rendered) {
-  const bool png = rendered.reply.has_png();
+  const v1::RenderReply::PictureCase file = rendered.reply.picture_case();
   const grpc::Slice picture = takePicture(rendered);
   if (picture.size() == 0) return encodeReply(rendered.reply);
-  if (png) return bufferOf(withField(rendered.reply, v1::RenderReply::kPngFieldNumber, {picture}));
+  if (file != v1::RenderReply::PICTURE_NOT_SET) return bufferOf(withField(rendered.reply, file, {picture}));
   v1::Frame frame;
   frame.set_width(rendered.reply.width());
   frame.set_height(rendered.reply.height());
+  frame.set_format(rendered.reply.format());
   return bufferOf(withField(rendered.reply, v1::RenderReply::kFrameFieldNumber,
                             withField(frame, v1::Frame::kRgbaFieldNumber, {picture})));
 }
 
 std::vector<grpc::ByteBuffer> encodeBatchReplies(uint64_t id, const grpc::Status& status, Rendered rendered,
                                                  std::chrono::milliseconds retryAfter) {
-  const bool png = rendered.reply.has_png();
+  const uint32_t field = rendered.reply.has_png()   ? v1::BatchReply::kPngFieldNumber
+                         : rendered.reply.has_exr() ? v1::BatchReply::kExrFieldNumber
+                                                    : v1::BatchReply::kRowsFieldNumber;
+  const bool raw = field == v1::BatchReply::kRowsFieldNumber;
   const size_t rowBytes = rendered.frame.rowBytes();
   const grpc::Slice picture = takePicture(rendered);
 
@@ -84,12 +89,11 @@ std::vector<grpc::ByteBuffer> encodeBatchReplies(uint64_t id, const grpc::Status
   if (picture.size() == 0) return {encodeReply(reply)};
 
   std::vector<grpc::ByteBuffer> messages;
-  const size_t step = png ? kChunkBytes : kChunkBytes / rowBytes * rowBytes;
-  const uint32_t field = png ? v1::BatchReply::kPngFieldNumber : v1::BatchReply::kRowsFieldNumber;
+  const size_t step = raw ? kChunkBytes / rowBytes * rowBytes : kChunkBytes;
   for (size_t begin = 0; begin < picture.size(); begin += step) {
     const size_t end = std::min(begin + step, picture.size());
     Slices chunk{picture.sub(begin, end)};
-    if (!png) {
+    if (raw) {
       v1::BatchReply::Rows rows;
       rows.set_first_row(begin / rowBytes);
       chunk = withField(rows, v1::BatchReply::Rows::kRgbaFieldNumber, chunk);

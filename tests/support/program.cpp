@@ -29,7 +29,7 @@ std::vector<std::string> serveArguments(std::vector<std::string> more) {
 }  // namespace
 
 KaratProcess::KaratProcess(std::vector<std::string> arguments, const Launch& launch) {
-  arguments.insert(arguments.begin(), KARAT_PROGRAM);
+  arguments.emplace(arguments.begin(), KARAT_PROGRAM);
   // Of two equal names, the first counts.
   std::vector<std::string> environment = launch.environment;
   for (char** variable = environ; *variable; ++variable) {

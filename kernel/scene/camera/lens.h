@@ -8,7 +8,7 @@
 
 namespace karat {
 
-struct Lighting {
+struct Daylight {
   Vec3 towardSun;
   std::array<double, 3> sun;  // red, green and blue, as shares
   std::array<double, 3> ambient;
@@ -34,7 +34,7 @@ struct Lens {
   bool perspective = false;
   double focal = 1;     // pixels to a unit, where w is 1
   double distance = 1;  // the target's w
-  Lighting lighting{};
+  Daylight daylight{};
   std::optional<Haze> haze;
 
   Projected operator()(Vec3 world) const {
@@ -83,6 +83,9 @@ struct Stance {
   bool hides = false;    // whether its layer sorts and hides by depth
   bool inDepth = false;  // whether its shapes belong to a run that does
   double opacity = 1;    // of the groups around it within that run, which are not isolated
+  // For a layer in that run that does not lie on the ground: it stands at a point, or in front of all else.
+  std::optional<Vec3> pin;
+  bool onTop = false;
 
   // An item's own x, y and z.
   Vec3 world(Vec3 point) const {
@@ -90,6 +93,11 @@ struct Stance {
     return {flat.x, point.y, flat.y};
   }
   Vec3 onGround(Point point) const { return {point.x, ground, point.y}; }
+  // Of a column with two numbers a point, or three.
+  Vec3 pointAt(const double* numbers, int dimensions, size_t index) const {
+    const double* first = numbers + dimensions * index;
+    return dimensions == 2 ? onGround({first[0], first[1]}) : Vec3{first[0], first[1], first[2]};
+  }
   double itemScale() const { return std::sqrt(std::abs(groundFromItem.determinant())); }
 
   // In the scene's pixels, at a depth.

@@ -8,7 +8,8 @@ namespace {
 
 bool hasOwnColour(const Shape& shape) {
   const uint kind = shape.style & kKindMask;
-  return kind <= kSolid && kind != kGlowSegment && (shape.style & kLit) == 0 && shape.boundsHigh != 0;
+  return (kind <= kSolid || kind == kInDepth) && kind != kGlowSegment && (shape.style & kLit) == 0 &&
+         shape.boundsHigh != 0;
 }
 
 Light lightOfColour(uint rgb, float intensity) {
@@ -31,8 +32,7 @@ void ShapeLighter::light(std::span<Shape> shapes, float intensity) {
   size_t runs = 0;
   uint latest = kNoColour;
   for (const Shape& shape : shapes) {
-    if ((shape.style & kKindMask) == kGlowSegment)
-      ladderIntensities_[shape.style >> 8].store(intensity, std::memory_order_relaxed);
+    if ((shape.style & kKindMask) == kGlowSegment) lightLadder(shape.style >> 8, intensity);
     if (hasOwnColour(shape) && std::exchange(latest, shape.style >> 8) != shape.style >> 8) ++runs;
   }
   if (runs == 0) return;

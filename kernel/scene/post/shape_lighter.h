@@ -19,6 +19,10 @@ class ShapeLighter {
 
   // From any thread. It skips those that are lit already.
   void light(std::span<Shape> shapes, float intensity);
+  // Those of plain glow segments need no call.
+  void lightLadder(uint32_t ladder, float intensity) {
+    ladderIntensities_[ladder].store(intensity, std::memory_order_relaxed);
+  }
   // Stores the lights, and lights the ladders of the glow segments that it has met.
   void finish(SideWriter& side);
 

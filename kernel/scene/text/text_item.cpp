@@ -149,11 +149,15 @@ TextMetrics measureText(const v1::Text& text, SceneAssets& assets) {
   layOutText(text.text(), style, {}, scratch.layout);
   const Font& font = style.fonts[0]->font();
   TextMetrics metrics{0, font.ascent() * style.size, font.descent() * style.size};
-  for (const PlacedLine& line : scratch.layout.lines) metrics.width = std::max(metrics.width, line.width);
+  for (const PlacedLine& line : scratch.layout.lines) {
+    metrics.width = std::max(metrics.width, line.width);
+    metrics.box.include({line.left, line.baseline - metrics.ascent});
+    metrics.box.include({line.left + line.width, line.baseline + metrics.descent});
+  }
   return metrics;
 }
 
-void lowerItem(const v1::Text& text, const VectorJob& job) {
+void lowerItem(const v1::Text& text, const VectorJob& job, bool gliding) {
   const Point position{checkedCoordinate("x", text.x()), checkedCoordinate("y", text.y())};
   if (!text.has_fill() && !text.has_stroke()) fail(ErrorCode::BadInput, "fill: is required without a stroke");
   Brush fill;
@@ -178,7 +182,7 @@ void lowerItem(const v1::Text& text, const VectorJob& job) {
   if (style.size < 1e-100) return;  // nothing would show, and lengths in ems would overflow
 
   const LetterPosture posture{text.italic() && !style.fonts[0]->font().italic() ? kMadeUpSlant : 0,
-                              text.exact() || text.has_stroke()};
+                              text.exact() || text.has_stroke(), gliding};
   const Lettering lettering(scratch.letters, style.size, haloWidth,
                             job.canvasFromItem * Affine::translation(position), fonts.frame(), job.sink,
                             job.cancellation, posture);

@@ -19,6 +19,8 @@ class OutlineMaker {
   void roundLine(Point from, Point to, double width, const Band& band, uint32_t rgba);
   void buttLine(Point from, Point to, double width, const Band& band, uint32_t rgba);
 
+  void endInstance(uint32_t instance) const { job_.endInstance(instance); }
+
  private:
   void polygon(Point centre, double radius, std::initializer_list<Point> corners);
   void line(Point from, Point to, double width, bool round, const Band& band, uint32_t rgba);

@@ -1,7 +1,6 @@
 #include "kernel/scene/vector/path_item.h"
 
 #include "kernel/outline/path_data.h"
-#include "kernel/outline/stroke.h"
 #include "kernel/scene/vector/brushes.h"
 
 namespace karat {
@@ -127,6 +126,18 @@ StrokeStyle readStrokeStyle(const v1::Stroke& stroke) {
   return style;
 }
 
+// Calls draw(style, brush), unless the stroke is invisible.
+template <typename Draw>
+void withStroke(const v1::Stroke& stroke, const VectorJob& job, Draw draw) {
+  under([] { return "stroke"; },
+        [&] {
+          const StrokeStyle style = readStrokeStyle(stroke);
+          if (!stroke.has_paint()) fail(ErrorCode::BadInput, "paint: is required");
+          const Brush brush = under([] { return "paint"; }, [&] { return brushFor(stroke.paint(), job); });
+          if (brush.alpha > 0) draw(style, brush);
+        });
+}
+
 }  // namespace
 
 void readOutline(const v1::Path& path, Outline& outline) {
@@ -153,32 +164,38 @@ void readOutline(const v1::Path& path, Outline& outline) {
 }
 
 void lowerItem(const v1::Path& path, const VectorJob& job) {
+  lowerPath(
+      path, job,
+      [&](const Outline& outline, const Brush& brush) {
+        fillOutline(outline, job.canvasFromItem, fillRuleOf(path), job.fillsHard(path.hard_edges()), brush,
+                    job.sink, job.cancellation);
+      },
+      [&](const Outline& outline, const StrokeStyle& style, const Brush& brush) {
+        strokeOutline(outline, job.canvasFromItem, style, job.strokesHard(path.hard_edges(), style.width),
+                      brush, job.sink, job.cancellation);
+      });
+}
+
+void lowerPath(const v1::Path& path, const VectorJob& job,
+               const std::function<void(const Outline&, const Brush&)>& fill,
+               const std::function<void(const Outline&, const StrokeStyle&, const Brush&)>& stroke) {
   thread_local Outline outline;
   readOutline(path, outline);
   if (!path.has_fill() && !path.has_stroke()) fail(ErrorCode::BadInput, ": needs a fill, a stroke or both");
 
   if (path.has_fill()) {
     const Brush brush = under([] { return "fill"; }, [&] { return brushFor(path.fill(), job); });
-    if (brush.alpha > 0) {
-      fillOutline(outline, job.canvasFromItem, fillRuleOf(path), job.fillsHard(path.hard_edges()), brush,
-                  job.sink, job.cancellation);
-    }
+    if (brush.alpha > 0) fill(outline, brush);
   }
   if (path.has_stroke())
-    drawStroke(outline, path.stroke(),
-               job.strokesHard(path.hard_edges(), path.stroke().has_width() ? path.stroke().width() : 1),
-               job);
+    withStroke(path.stroke(), job,
+               [&](const StrokeStyle& style, const Brush& brush) { stroke(outline, style, brush); });
 }
 
 void drawStroke(const Outline& outline, const v1::Stroke& stroke, bool hardEdges, const VectorJob& job) {
-  const auto draw = [&] {
-    const StrokeStyle style = readStrokeStyle(stroke);
-    if (!stroke.has_paint()) fail(ErrorCode::BadInput, "paint: is required");
-    const Brush brush = under([] { return "paint"; }, [&] { return brushFor(stroke.paint(), job); });
-    if (brush.alpha > 0)
-      strokeOutline(outline, job.canvasFromItem, style, hardEdges, brush, job.sink, job.cancellation);
-  };
-  under([] { return "stroke"; }, draw);
+  withStroke(stroke, job, [&](const StrokeStyle& style, const Brush& brush) {
+    strokeOutline(outline, job.canvasFromItem, style, hardEdges, brush, job.sink, job.cancellation);
+  });
 }
 
 }  // namespace karat

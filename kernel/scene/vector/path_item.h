@@ -1,12 +1,20 @@
 // Path -> an outline, and the coverage of its fill and stroke. Errors start with a field of the Path.
 #pragma once
 
+#include <functional>
+
 #include "kernel/outline/fill.h"
+#include "kernel/outline/stroke.h"
 #include "kernel/scene/vector/vector_job.h"
 
 namespace karat {
 
 void lowerItem(const v1::Path& path, const VectorJob& job);
+
+// Reads and checks a path, and calls these for as much of it as could show.
+void lowerPath(const v1::Path& path, const VectorJob& job,
+               const std::function<void(const Outline&, const Brush&)>& fill,
+               const std::function<void(const Outline&, const StrokeStyle&, const Brush&)>& stroke);
 
 // Errors start with "stroke".
 void drawStroke(const Outline& outline, const v1::Stroke& stroke, bool hardEdges, const VectorJob& job);

@@ -3,14 +3,9 @@
 
 #include "karat/v1/scene.pb.h"
 #include "kernel/draw/draw_list.h"
-#include "kernel/outline/outline.h"
+#include "kernel/outline/rasterise.h"
 
 namespace karat {
-
-inline Box boxOf(const PixelRect& rect) {
-  return {{static_cast<double>(rect.left), static_cast<double>(rect.top)},
-          {static_cast<double>(rect.right), static_cast<double>(rect.bottom)}};
-}
 
 // `field` is the rectangle's name in errors.
 Box checkedBox(const char* field, const v1::Rect& rect);
