@@ -1,8 +1,8 @@
 pkg_check_modules(IMAGE_LIBRARIES REQUIRED IMPORTED_TARGET libisal spng lcms2)
 
 karat_library(image
-  SOURCES adler.cpp colour_profile.cpp deflate.cpp encode.cpp exr_text.cpp formats.cpp image.cpp module_loader.cpp
-          png_file.cpp png_filters.cpp png_inflater.cpp png_readers.cpp png_writer.cpp samples.cpp screening.cpp
+  SOURCES adler.cpp colour_profile.cpp deflate.cpp encode.cpp exr_text.cpp formats.cpp image.cpp inflate.cpp
+          module_loader.cpp png_file.cpp png_filters.cpp png_inflater.cpp png_readers.cpp png_writer.cpp samples.cpp screening.cpp
   PUBLIC karat_draw
   PRIVATE PkgConfig::IMAGE_LIBRARIES ${CMAKE_DL_LIBS})
 karat_simd_sources(adler.cpp png_filters.cpp)

@@ -35,6 +35,16 @@ Station endStation(const Segment& segment, double negligible, Point fallback) {
   return {segment.p.back(), fallback};
 }
 
+// Rounding in a file often leaves a control point just beside its end, where the curve then hooks round in no
+// distance at all. A wide pen would swing out there, and leave an ear that browsers do not draw.
+void dropStubs(Cubic& curve, double radius) {
+  const double stub = std::min(lengthOf(curve.p[3] - curve.p[0]) / 500, radius / 50);
+  for (const auto& [end, control] : {std::pair(0, 1), std::pair(3, 2)}) {
+    const Point handle = curve.p[control] - curve.p[end];
+    if (dot(handle, handle) < stub * stub) curve.p[control] = curve.p[end];
+  }
+}
+
 // Gauss-Legendre quadrature with five points.
 template <typename Curve>
 double roughLength(const Curve& curve, double from, double to) {
@@ -96,7 +106,8 @@ class Stroker {
   }
 
   template <typename Segment>
-  void add(const Segment& segment) {
+  void add(Segment segment) {
+    if constexpr (std::is_same_v<Segment, Cubic>) dropStubs(segment, radius_);
     const std::optional<Point> heading = startHeading(segment, negligible_);
     if (!heading) return;
     here_ = {segment.p[0], *heading};

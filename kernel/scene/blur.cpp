@@ -12,7 +12,7 @@ namespace {
 constexpr double kLeastSigma = 0.25;
 
 int32_t radiusFor(double sigma) {
-  return sigma < kLeastSigma ? 0 : static_cast<int32_t>(std::ceil(3.2 * sigma));
+  return sigma < kLeastSigma ? 0 : static_cast<int32_t>(std::ceil(kBlurReach * sigma));
 }
 
 std::vector<float> gaussianWeights(double variance, int32_t taps) {

@@ -12,6 +12,9 @@ inline constexpr double kMostSigma = 1024;
 // How many pixels apart a blur is worked out.
 int32_t blurStep(double sigma);
 
+// A blur is cut off at this many sigmas, rounded up to a pixel.
+inline constexpr double kBlurReach = 3.2;
+
 // How far from a visible pixel content can still reach it.
 double blurMargin(double sigma);
 

@@ -93,6 +93,7 @@ class Cascade {
     for (uint32_t index = 0; index < rules_.size(); ++index)
       rulesByKey_[rules_[index].selector.key()].push_back(index);
     for (Element& element : document_.elements()) {
+      if (element.index % 256 == 0) checkpoint();
       if (element.tag != Tag::Characters) declare(element);
     }
     return std::move(faces_);

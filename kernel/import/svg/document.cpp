@@ -69,13 +69,13 @@ std::string_view prefixOf(std::string_view name) {
        kMostAttributes);
 }
 
-// So that the parser builds no tree that is far past the limits.
-void checkRoughCounts(std::string_view xml) {
-  if (xml.size() <= 2 * kMostElements) return;
-  if (static_cast<size_t>(std::ranges::count(xml, '<')) > 2 * kMostElements ||
-      static_cast<size_t>(std::ranges::count(xml, '=')) > kMostAttributes) {
-    refuseElementCount();
-  }
+// About what the parser will allocate. It is kept from building a tree that is far past the limits.
+size_t treeBytes(std::string_view xml) {
+  if (xml.size() <= 2 * kMostElements) return 4 * xml.size();
+  const auto tags = static_cast<size_t>(std::ranges::count(xml, '<'));
+  const auto attributes = static_cast<size_t>(std::ranges::count(xml, '='));
+  if (tags > 2 * kMostElements || attributes > kMostAttributes) refuseElementCount();
+  return xml.size() + 128 * tags + 40 * attributes;
 }
 
 }  // namespace
@@ -85,8 +85,7 @@ std::string_view Element::name() const {
   return full.substr(full.find(':') + 1);
 }
 
-Document::Document(std::string xml) : xml_(std::move(xml)) {
-  checkRoughCounts(xml_);
+Document::Document(std::string xml) : xml_(std::move(xml)), charge_(treeBytes(xml_)) {
   // White space in attributes is left as it is, which no value's grammar minds, and which is quicker.
   constexpr unsigned kOptions =
       pugi::parse_cdata | pugi::parse_escapes | pugi::parse_ws_pcdata | pugi::parse_pi | pugi::parse_eol;
@@ -118,6 +117,7 @@ Element* Document::addElement(pugi::xml_node node, Element* parent, int depth) {
 
   Element* element = nullptr;
   if (namespaces_[prefixOf(node.name())] == kSvgNamespace) {
+    if (elements_.size() % 1024 == 0) checkpoint();
     if (elements_.size() >= kMostElements) refuseElementCount();
     element = &elements_.emplace_back(Element{
         .node = node, .index = static_cast<uint32_t>(elements_.size()), .position = 1, .parent = parent});

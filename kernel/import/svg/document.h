@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "kernel/base/allowance.h"
 #include "kernel/base/error.h"
 #include "kernel/import/svg/source.h"
 
@@ -111,6 +112,7 @@ class Document {
   void readAttributes(Element& element);
 
   std::string xml_;
+  MemoryCharge charge_;
   pugi::xml_document tree_;
   std::deque<Element> elements_;
   std::unordered_map<std::string_view, const Element*> ids_;

@@ -10,7 +10,6 @@
 
 namespace karat::svg {
 
-constexpr double kBlurReach = 3.2;
 using Items = google::protobuf::RepeatedPtrField<v1::Item>;
 
 inline bool isEmpty(const Box& box) { return box.high.x < box.low.x || box.high.y < box.low.y; }

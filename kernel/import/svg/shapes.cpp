@@ -143,8 +143,14 @@ class ShapePainter {
 
  private:
   v1::Path& addPath(const Affine& transform, int depth) {
-    v1::Path& path = *drawing_.add(transform, depth).mutable_path();
-    path.set_hard_edges(context_.style->crispEdges);
+    // Browsers give a pixel whose centre lies on a hard edge to the shape above it, or on its left. A scene
+    // does the opposite, unless the edge is nudged past that centre.
+    constexpr Point kNudge{1.0 / 256, 1.0 / 256};
+    const bool hard = context_.style->crispEdges;
+    const Point nudge = hard ? context_.hostFromUser.inverse().value_or(Affine{}).vector(kNudge) : Point{};
+    v1::Path& path =
+        *drawing_.add({transform.xAxis, transform.yAxis, transform.origin + nudge}, depth).mutable_path();
+    path.set_hard_edges(hard);
     return path;
   }
 

@@ -1,7 +1,6 @@
 #include "kernel/import/svg/source.h"
 
 #include <iconv.h>
-#include <isa-l/igzip_lib.h>
 
 #include <algorithm>
 #include <map>
@@ -9,6 +8,7 @@
 
 #include "kernel/base/error.h"
 #include "kernel/base/printable.h"
+#include "kernel/image/inflate.h"
 #include "kernel/import/svg/limits.h"
 #include "kernel/import/svg/values.h"
 
@@ -17,27 +17,6 @@ namespace {
 
 void checkSourceSize(size_t bytes) {
   if (bytes > kMostBytes) fail(ErrorCode::OverLimit, "its XML is over the limit of {} MiB", kMostBytes >> 20);
-}
-
-std::string inflated(std::string& bytes) {
-  const auto state = std::make_unique<inflate_state>();
-  isal_inflate_init(state.get());
-  state->crc_flag = ISAL_GZIP;
-  state->next_in = reinterpret_cast<uint8_t*>(bytes.data());
-  state->avail_in = static_cast<uint32_t>(bytes.size());
-  std::string xml;
-  while (state->block_state != ISAL_BLOCK_FINISH) {
-    const size_t done = xml.size();
-    xml.resize(std::min(std::max(2 * done, 8 * bytes.size()), kMostBytes + 1));
-    state->next_out = reinterpret_cast<uint8_t*>(xml.data() + done);
-    state->avail_out = static_cast<uint32_t>(xml.size() - done);
-    const bool sound = isal_inflate(state.get()) == ISAL_DECOMP_OK;
-    if (!sound || (state->avail_out != 0 && state->block_state != ISAL_BLOCK_FINISH))
-      fail(ErrorCode::BadInput, "its gzip data is damaged or cut short");
-    xml.erase(xml.size() - state->avail_out);
-    checkSourceSize(xml.size());
-  }
-  return xml;
 }
 
 // In lower case; empty for UTF-8.
@@ -185,7 +164,7 @@ class EntityExpander {
 
 std::string readSource(std::string bytes, const OnExternalEntity& onExternalEntity) {
   checkSourceSize(bytes.size());
-  if (isGzip(bytes)) bytes = inflated(bytes);
+  if (isGzip(bytes)) bytes = inflated(bytes, kMostBytes, "the file");
   if (const std::string encoding = encodingOf(bytes); !encoding.empty())
     bytes = decoded(std::move(bytes), encoding);
   if (EntityExpander::isNeeded(bytes)) return EntityExpander(bytes, onExternalEntity).run();

@@ -8,8 +8,6 @@
 
 namespace karat::svg {
 
-inline bool isGzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
-
 // Called with the line and the name of an entity that lies in another file, which is then left out.
 using OnExternalEntity = std::function<void(size_t line, std::string_view name)>;
 

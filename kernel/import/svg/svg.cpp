@@ -1,5 +1,6 @@
 #include "kernel/import/svg/svg.h"
 
+#include "kernel/image/inflate.h"
 #include "kernel/import/svg/structure.h"
 
 namespace karat::svg {

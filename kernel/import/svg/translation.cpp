@@ -80,6 +80,7 @@ void Translation::spend(const Element& element, uint64_t weight) {
         fmt::format("repeats take the drawing over the limit of {} elements more than {} times its own",
                     kSpareWeight, kRepeats));
   }
+  if (import.budget / 1024 != (import.budget - weight) / 1024) checkpoint();
   import.budget -= weight;
 }
 

@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "kernel/base/file.h"
+#include "kernel/image/encode.h"
 #include "kernel/image/image.h"
 #include "kernel/import/import.h"
 #include "tests/kernel/svg/svg_pictures.h"
@@ -27,7 +29,11 @@ int checkDrawingsIn(const std::filesystem::path& folder, bool verbose) {
     Frame drawn;
     EXPECT_NO_THROW(drawn = drawOnCpu(importSceneFile(entry.path()), view));
     const double share = shareOfUnlikeBlocks(drawn, expected);
-    EXPECT_LE(share, kMostUnlikeShare) << entry.path();
+    if (share > kMostUnlikeShare) {
+      const std::filesystem::path kept = testing::TempDir() / path.filename();
+      if (drawn.width != 0) writeFile(kept, encodePng(drawn.view()));
+      ADD_FAILURE() << 100 * share << "% of blocks differ: " << entry.path() << " was drawn as " << kept;
+    }
     if (verbose) fmt::print("{:8.3f}% of blocks differ: {}\n", 100 * share, entry.path().string());
   }
   return count;
