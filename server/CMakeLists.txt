@@ -1,2 +1,5 @@
 add_subdirectory(engine)
+add_subdirectory(face)
 add_subdirectory(grpc)
+add_subdirectory(http)
+add_subdirectory(host)

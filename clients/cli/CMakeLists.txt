@@ -9,6 +9,7 @@ add_executable(karat
   compare_command.cpp
   convert_command.cpp
   frame_range.cpp
+  health_command.cpp
   import_flags.cpp
   info_command.cpp
   init_command.cpp
@@ -34,6 +35,7 @@ target_link_libraries(karat PRIVATE
   karat_client
   karat_compare
   karat_grpc
+  karat_host
   karat_import
   karat_matrix
   karat_message

@@ -1,55 +1,14 @@
 #include "clients/cli/arguments.h"
 
 #include <fmt/format.h>
-#include <google/protobuf/descriptor.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <charconv>
-#include <cmath>
 
 #include "clients/cli/terminal.h"
 
 namespace karat::cli {
-namespace {
-
-template <typename Number>
-bool readsWholly(const std::string& text, Number& value) {
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  return error == std::errc{} && stop == end;
-}
-
-}  // namespace
-
-void parseValue(const std::string& text, std::string& value) { value = text; }
-
-void parseValue(const std::string& text, std::filesystem::path& value) {
-  if (text.empty()) fail(ErrorCode::BadInput, "the path is empty");
-  value = text;
-}
-
-void parseValue(const std::string& text, uint32_t& value) {
-  if (!readsWholly(text, value)) {
-    fail(ErrorCode::BadInput, "\"{}\" is not a whole number from 0 to {}", text, UINT32_MAX);
-  }
-}
-
-void parseValue(const std::string& text, double& value) {
-  if (!readsWholly(text, value) || !std::isfinite(value)) {
-    fail(ErrorCode::BadInput, "\"{}\" is not a finite number", text);
-  }
-}
-
-int parseEnumName(const std::string& text, const google::protobuf::EnumDescriptor& type) {
-  std::vector<std::string> names;
-  for (int index = 0; index < type.value_count(); ++index) {
-    names.push_back(CLI::detail::to_lower(type.value(index)->name()));
-    if (names.back() == CLI::detail::to_lower(text)) return type.value(index)->number();
-  }
-  fail(ErrorCode::BadInput, "\"{}\" is not one of {}", text, fmt::join(names, ", "));
-}
 
 Option Option::required() const { return Option(*option_->required()); }
 

@@ -2,8 +2,6 @@
 // arguments.cpp includes it.
 #pragma once
 
-#include <google/protobuf/generated_enum_reflection.h>
-
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -13,6 +11,7 @@
 #include <vector>
 
 #include "kernel/base/error.h"
+#include "kernel/message/text_value.h"
 
 namespace CLI {
 class App;
@@ -20,32 +19,6 @@ class Option;
 }  // namespace CLI
 
 namespace karat::cli {
-
-// Each takes the whole text or throws a BadInput error. Numbers are decimal and finite.
-void parseValue(const std::string& text, std::string& value);
-void parseValue(const std::string& text, std::filesystem::path& value);
-void parseValue(const std::string& text, uint32_t& value);
-void parseValue(const std::string& text, double& value);
-int parseEnumName(const std::string& text, const google::protobuf::EnumDescriptor& type);
-
-// One of the API's enums, by name in any letter case.
-template <typename Enum>
-requires std::is_enum_v<Enum>
-void parseValue(const std::string& text, Enum& value) {
-  value = static_cast<Enum>(parseEnumName(text, *google::protobuf::GetEnumDescriptor<Enum>()));
-}
-
-template <typename T>
-void parseValue(const std::string& text, std::optional<T>& value) {
-  parseValue(text, value.emplace());
-}
-
-template <typename T>
-T parsed(const std::string& text) {
-  T value{};
-  parseValue(text, value);
-  return value;
-}
 
 class Option {
  public:

@@ -9,6 +9,7 @@
 #include "clients/cli/command.h"
 #include "clients/cli/compare_command.h"
 #include "clients/cli/convert_command.h"
+#include "clients/cli/health_command.h"
 #include "clients/cli/info_command.h"
 #include "clients/cli/init_command.h"
 #include "clients/cli/merge_command.h"
@@ -45,7 +46,9 @@ const std::initializer_list<CommandEntry> kCommands = {
     {"approve", "Make a check's pictures the goldens", makeApproveCommand, kThreads | kJson},
     {"merge", "Join the outputs of a check's shards", makeMergeCommand, kJson},
     {"init", "Write a starter matrix, scene and CI job", makeInitCommand, 0},
-    {"serve", "Serve the gRPC API", makeServeCommand, kLane | kThreads},
+    {"serve", "Serve gRPC and HTTP. Each option has a variable too: --tls-cert is KARAT_TLS_CERT",
+     makeServeCommand, kLane | kThreads},
+    {"health", "Ask a server on this machine whether it is ready", makeHealthCommand, 0},
     {"convert", "Check a scene, and write it as JSON or binary", makeConvertCommand, kThreads | kServer},
     {"bench", "Time the drawing of a scene", makeBenchCommand, kLane | kThreads | kServer | kJson},
     {"info", "Show lanes, devices, limits and versions", makeInfoCommand, kThreads | kServer | kJson},

@@ -7,5 +7,11 @@ karat_library(image
   PRIVATE PkgConfig::IMAGE_LIBRARIES ${CMAKE_DL_LIBS})
 karat_simd_sources(adler.cpp png_filters.cpp)
 
+karat_archives(jpeg webp)
+karat_library(web_formats
+  SOURCES web_formats.cpp
+  PUBLIC karat_image
+  PRIVATE archive::jpeg archive::webp)
+
 add_subdirectory(module)
 add_dependencies(karat_image karat_image_module)

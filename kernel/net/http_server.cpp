@@ -86,7 +86,9 @@ HttpRequest readHead(MHD_Connection* connection, const char* method, const char*
   // The library has refused a length that is not a number.
   if (!request.headers.contains("transfer-encoding"))
     request.bodyBytes = std::strtoull(valueOf(request.headers, "content-length").c_str(), nullptr, 10);
-  request.isAbandoned = [socket = infoOf(connection, MHD_CONNECTION_INFO_CONNECTION_FD).connect_fd] {
+  const int socket = infoOf(connection, MHD_CONNECTION_INFO_CONNECTION_FD).connect_fd;
+  request.hangUp = [socket] { shutdown(socket, SHUT_RDWR); };
+  request.isAbandoned = [socket] {
     pollfd watch{socket, POLLRDHUP};
     return poll(&watch, 1, 0) > 0;
   };

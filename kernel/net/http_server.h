@@ -33,6 +33,8 @@ struct HttpRequest {
   std::optional<uint64_t> bodyBytes;  // absent if the body comes in chunks
   // Whether the client has gone, or the server has stopped waiting for this request.
   std::function<bool()> isAbandoned;
+  // Drops the connection. Any thread may call it.
+  std::function<void()> hangUp;
 };
 
 enum class HttpStatus {
@@ -47,7 +49,7 @@ enum class HttpStatus {
   TooLarge = 413,
   UnsupportedMediaType = 415,
   Unprocessable = 422,
-  TooManyRequests = 429,
+  ClientGone = 499,  // as nginx logs it; nobody receives it
   Failure = 500,
   Unavailable = 503,
   Timeout = 504,

@@ -169,6 +169,7 @@ void Admission::serve() {
       lock.lock();
       stop(*job.ticket, Ticket::State::Finished);
       lock.unlock();
+      if (observer_) observer_(job.ticket->trace());
       job.done(std::move(failure));
       job = {};
       lock.lock();

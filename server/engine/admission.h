@@ -41,6 +41,8 @@ class Admission {
   const ServerLimits& limits() const { return limits_; }
   const MemoryShares& shares() const { return shares_; }
   Load load() const;
+  // Before any work is posted. It is called after each piece of work, and must not throw.
+  void observe(std::function<void(const RequestTrace&)> observer) { observer_ = std::move(observer); }
   // What to tell a caller that was refused as Overloaded. It varies, so that callers do not all return at
   // once.
   std::chrono::milliseconds retryAfter();
@@ -99,6 +101,7 @@ class Admission {
   const MemoryShares shares_;
   const size_t turns_;  // in each tier
   Workers oneThread_{1};
+  std::function<void(const RequestTrace&)> observer_;
 
   mutable std::mutex mutex_;
   std::condition_variable posted_;

@@ -16,6 +16,7 @@ target_link_libraries(karat_grpc_stubs PUBLIC karat_proto_service karat_grpc_arc
 set_target_properties(karat_grpc_stubs PROPERTIES UNITY_BUILD OFF)
 
 karat_library(grpc
-  SOURCES arrival.cpp batch_stream.cpp frames_stream.cpp server.cpp service.cpp status.cpp wire.cpp
-  PUBLIC karat_engine karat_grpc_stubs
+  SOURCES arrival.cpp batch_stream.cpp call_watch.cpp frames_stream.cpp guard.cpp health.cpp server.cpp service.cpp
+          status.cpp wire.cpp
+  PUBLIC karat_face karat_grpc_stubs
   PRIVATE karat_message)

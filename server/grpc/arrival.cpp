@@ -10,6 +10,7 @@
 
 #include "kernel/message/read.h"
 #include "server/engine/body.h"
+#include "server/grpc/call_watch.h"
 
 namespace karat {
 namespace {
@@ -79,6 +80,7 @@ void Arrival::decode(google::protobuf::Message& request) {
 
 void Arrival::awaitSending(size_t replyBytes, grpc::CallbackServerContext& call) {
   body_ = {};
+  recordWork(call, ticket_->trace());
   ticket_->keepOnly(replyBytes);
   onUnread_.emplace(ticket_->unread(), [&call] { call.TryCancel(); });
 }

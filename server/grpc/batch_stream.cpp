@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "server/grpc/arrival.h"
+#include "server/grpc/call_watch.h"
 #include "server/grpc/status.h"
 #include "server/grpc/wire.h"
 
@@ -106,6 +107,8 @@ class BatchStream final : public RawStreamReactor {
     size_t bytes = 0;
     for (const grpc::ByteBuffer& message : request->replies) bytes += message.Length();
     if (request->arrival) request->arrival->awaitSending(bytes, call_);
+    recordStreamRequest(call_, request->id, status,
+                        request->arrival ? request->arrival->ticket()->trace() : RequestTrace());
 
     std::unique_lock lock(mutex_);
     for (grpc::ByteBuffer& message : request->replies) outgoing_.emplace_back().message.Swap(&message);

@@ -8,6 +8,7 @@
 
 #include "server/engine/frame_sequence.h"
 #include "server/grpc/arrival.h"
+#include "server/grpc/call_watch.h"
 #include "server/grpc/status.h"
 #include "server/grpc/wire.h"
 
@@ -34,6 +35,7 @@ class FramesStream final : public RawWriteReactor {
           requestBytes_ = request_->SpaceUsedLong();
         },
         [this, &arrival](const std::exception_ptr& failure) {
+          recordWork(call_, arrival.ticket()->trace());
           arrival.ticket()->keepOnly(requestBytes_);
           opened(statusOf(failure));
         });
@@ -71,6 +73,7 @@ class FramesStream final : public RawWriteReactor {
   }
 
   void settle(Run& run, const grpc::Status& status) {
+    if (run.ticket) recordWork(call_, run.ticket->trace());
     if (status.ok()) {
       size_t bytes = 0;
       for (const SequenceFrame& frame : run.frames) {

@@ -11,7 +11,7 @@ using Serve = test::ProgramTest;
 
 TEST_F(Serve, EndsCleanlyOnEitherSignal) {
   for (const int signal : {SIGINT, SIGTERM}) {
-    test::TestServer server;
+    test::TestServer server({"--lane", "cpu", "--log-level", "warning"});
     EXPECT_THAT(server.address(), testing::MatchesRegex(R"(127\.0\.0\.1:[1-9][0-9]*)"));
     EXPECT_EQ(karat({"render", "scene.json", "-o", "out.png", "--server", server.address()}).exitCode, 0);
     server.process().signal(signal);
