@@ -15,6 +15,7 @@
 #include "oracle/compare/compare.h"
 #include "oracle/pick/pick.h"
 #include "oracle/scan/scan.h"
+#include "oracle/scan/scene_background.h"
 #include "server/engine/admission.h"
 #include "server/engine/demand.h"
 #include "server/engine/lanes.h"
@@ -25,11 +26,6 @@ namespace {
 constexpr uint32_t kFewestBenchRuns = 5;
 constexpr uint32_t kMostBenchRuns = 100'000;
 constexpr double kBenchMs = 1000;
-
-struct DrawnScene {
-  DrawnFrame drawn;
-  std::optional<uint32_t> background;
-};
 
 template <typename Request>
 const v1::Scene& sceneOf(const Request& request) {
@@ -46,21 +42,14 @@ v1::View viewOf(const v1::RenderRequest& request) {
 }
 
 // A deep frame is scanned as it would be shown.
-v1::ScanReport scanFrame(const FrameView& frame, const v1::ScanOptions& options,
-                         std::optional<uint32_t> background, const Cancellation& cancellation) {
+v1::ScanReport scanFrame(const FrameView& frame, const v1::ScanOptions& options, uint32_t background,
+                         const Cancellation& cancellation) {
   if (frame.format == PixelFormat::Rgba8) return scan(frame, options, background, cancellation);
   return scan(readRgba8(*openImage(ImageSource::frame(frame, "frame"))).view(), options, background,
               cancellation);
 }
 
-// What a post chain makes of the background is known only from the frame.
-std::optional<uint32_t> backgroundOf(const v1::Scene& scene, const DrawList& list) {
-  if (!scene.post().empty()) return std::nullopt;
-  return std::find_if(list.passes.rbegin(), list.passes.rend(), [](const Pass& pass) { return !pass.effect; })
-      ->background;
-}
-
-DrawnScene drawScene(Lanes& lanes, const v1::Scene& scene, const v1::View& view, v1::Lane lane,
+DrawnFrame drawScene(Lanes& lanes, const v1::Scene& scene, const v1::View& view, v1::Lane lane,
                      SceneAssets& assets, const Cancellation& cancellation) {
   cancellation.throwIfFired();
   Ticket::expect(demandOfLowering(scene, view));
@@ -71,7 +60,7 @@ DrawnScene drawScene(Lanes& lanes, const v1::Scene& scene, const v1::View& view,
     trace->lane = drawn.lane;
     trace->laneReason = drawn.reason;
   }
-  return {std::move(drawn), backgroundOf(scene, list)};
+  return drawn;
 }
 
 // For RenderReply and BenchReply.
@@ -130,14 +119,15 @@ Rendered Engine::render(const v1::RenderRequest& request, const Cancellation& ca
   const std::optional<v1::Scene> imported = importFileOf(request);
   const v1::Scene& scene = imported ? *imported : sceneOf(request);
   SceneAssets assets(scene, assetCache_.get());
-  auto [drawn, background] = drawScene(*lanes_, scene, view, request.lane(), assets, cancellation);
+  DrawnFrame drawn = drawScene(*lanes_, scene, view, request.lane(), assets, cancellation);
   const FrameView frame = drawn.frame.view();
 
   Rendered rendered{replyAbout<v1::RenderReply>(drawn, assets)};
   rendered.reply.set_format(view.format());
   if (!request.skip_scan()) {
     const StageTimer timer(Stage::Scan);
-    *rendered.reply.mutable_scan() = scanFrame(frame, request.scan(), background, cancellation);
+    *rendered.reply.mutable_scan() =
+        scanFrame(frame, request.scan(), sceneBackground(scene, view), cancellation);
   }
   if (rendered.reply.digest() == request.known_digest()) return rendered;
 
@@ -211,7 +201,7 @@ v1::BenchReply Engine::bench(const v1::BenchRequest& request, const Cancellation
   Ticket::expect({.seconds = kBenchMs / 1000});
   SceneAssets assets(request.scene(), assetCache_.get());
   const auto draw = [&] {
-    return drawScene(*lanes_, sceneOf(request), request.view(), request.lane(), assets, cancellation).drawn;
+    return drawScene(*lanes_, sceneOf(request), request.view(), request.lane(), assets, cancellation);
   };
   // The untimed run comes first, so that a bad scene is refused before a device is opened.
   DrawnFrame last = draw();

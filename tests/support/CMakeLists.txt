@@ -8,7 +8,7 @@ target_compile_definitions(karat_test_program PRIVATE KARAT_PROGRAM="$<TARGET_FI
 add_dependencies(karat_test_program karat)
 
 karat_library(test_scenes
-  SOURCES random_decor.cpp random_look.cpp random_overlay.cpp random_scene.cpp scenes.cpp workloads.cpp
+  SOURCES random_decor.cpp random_look.cpp random_overlay.cpp random_scene.cpp random_world.cpp scenes.cpp workloads.cpp
   PUBLIC karat_scene karat_cpu karat_image karat_message)
 
 karat_library(test_requests

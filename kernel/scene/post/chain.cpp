@@ -131,10 +131,13 @@ class ChainBuilder {
                          1)
           : sigma >= 2.4 * step ? 2
                                 : 1;
-      const double added = std::sqrt(sigma * sigma - variance) / step;
+      // The enlargements on the way up will add 1/6 of the square of each spacing, and those halve.
+      const double spacing = step * ratio;
+      const double wanted = sigma * sigma - (spacing * spacing - 1) * 2 / 9;
+      const double added = std::sqrt(wanted - variance) / step;
       target = filtered(target, {added, added}, ratio, ratio);
       step *= ratio;
-      variance = sigma * sigma;
+      variance = wanted;
       levels[level] = {target, step, step};
     }
 

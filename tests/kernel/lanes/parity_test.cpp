@@ -10,7 +10,9 @@
 #include "kernel/scene/lower.h"
 #include "tests/kernel/lanes/gpu_fixture.h"
 #include "tests/support/files.h"
+#include "tests/support/random_decor.h"
 #include "tests/support/random_look.h"
+#include "tests/support/random_world.h"
 #include "tests/support/scenes.h"
 
 namespace karat::test {
@@ -45,6 +47,24 @@ class Parity : public GpuFixture {
     return onGpu;
   }
 
+  // More than `percent` of the seeds must give a picture of their own.
+  void expectParityOfSeeds(uint64_t usualCount, uint64_t percent,
+                           const std::function<v1::Scene(uint64_t, v1::View&)>& make) {
+    std::set<std::string> digests;
+    for (uint64_t seed = 0; seed < seedCount(usualCount); ++seed) {
+      SCOPED_TRACE(testing::Message() << "seed " << seed);
+      v1::View view;
+      const v1::Scene scene = make(seed, view);
+      try {
+        digests.insert(expectOneDigest(scene, view));
+      } catch (const Error& error) {
+        // Now and then nested transforms all but flatten a blurred group, which passes the limit on a canvas.
+        if (error.code() != ErrorCode::OverLimit) throw;
+      }
+    }
+    EXPECT_GT(digests.size(), seedCount(usualCount) * percent / 100);
+  }
+
  private:
   std::unique_ptr<Renderer> gpu_;
   std::array<Workers, 3> workers_{Workers(1), Workers(2), Workers(7)};
@@ -62,34 +82,33 @@ TEST_F(Parity, HoldsForRandomScenes) {
 }
 
 TEST_F(Parity, HoldsForRandomOverlays) {
-  std::set<std::string> digests;
-  for (uint64_t seed = 0; seed < seedCount(120); ++seed) {
-    SCOPED_TRACE(testing::Message() << "seed " << seed);
-    v1::View view;
+  expectParityOfSeeds(120, 92, [](uint64_t seed, v1::View& view) {
     view.set_scale(seed % 20 == 0 ? 2.3 : 1);
-    try {
-      digests.insert(expectOneDigest(randomOverlayScene(seed), view));
-    } catch (const Error& error) {
-      // Now and then nested transforms all but flatten a blurred group, which passes the limit on a canvas.
-      if (error.code() != ErrorCode::OverLimit) throw;
-    }
-  }
-  EXPECT_GT(digests.size(), seedCount(120) * 92 / 100);
+    return randomOverlayScene(seed);
+  });
 }
 
 TEST_F(Parity, HoldsForHdrPostChainsAndDeepFormats) {
-  std::set<std::string> digests;
-  for (uint64_t seed = 0; seed < seedCount(80); ++seed) {
-    SCOPED_TRACE(testing::Message() << "seed " << seed);
+  expectParityOfSeeds(80, 90, [](uint64_t seed, v1::View& view) {
     v1::Scene scene = seed % 2 == 0 ? randomScene(seed) : randomOverlayScene(seed);
-    const v1::View view = giveRandomLook(scene, seed);
-    try {
-      digests.insert(expectOneDigest(scene, view));
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::OverLimit) throw;
-    }
-  }
-  EXPECT_GT(digests.size(), seedCount(80) * 9 / 10);
+    view = giveRandomLook(scene, seed);
+    return scene;
+  });
+}
+
+TEST_F(Parity, HoldsUnderCameras) {
+  expectParityOfSeeds(80, 85, [](uint64_t seed, v1::View& view) {
+    v1::Scene scene = randomWorld(seed);
+    if (seed % 4 == 1) view = giveRandomLook(scene, seed);
+    return scene;
+  });
+}
+
+TEST_F(Parity, HoldsForDecorationsInMotion) {
+  expectParityOfSeeds(40, 85, [](uint64_t seed, v1::View& view) {
+    view.set_time(0.1 * static_cast<double>(seed % 20));
+    return randomDecorScene(seed);
+  });
 }
 
 TEST_F(Parity, HoldsForTheEdgesOfVastShapes) {

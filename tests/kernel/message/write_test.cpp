@@ -13,11 +13,11 @@ namespace karat {
 namespace {
 
 TEST(ToJson, KeepsOrOmitsZeroValues) {
-  v1::Layer layer;
-  layer.set_z(0.1);
-  EXPECT_EQ(toJson(layer), "{\"name\": \"\", \"z\": 0.1, \"items\": []}\n");
-  EXPECT_EQ(toJson(layer, ZeroValues::Omit), "{\"z\": 0.1}\n");
-  EXPECT_EQ(toJson(v1::Layer(), ZeroValues::Omit), "{}\n");
+  v1::Shadow shadow;
+  shadow.set_dy(0.1);
+  EXPECT_EQ(toJson(shadow), "{\"dx\": 0, \"dy\": 0.1, \"sigma\": [], \"color\": \"\"}\n");
+  EXPECT_EQ(toJson(shadow, ZeroValues::Omit), "{\"dy\": 0.1}\n");
+  EXPECT_EQ(toJson(v1::Shadow(), ZeroValues::Omit), "{}\n");
 }
 
 TEST(ToJson, WrapsColumnsAndKeepsShortItemsOnOneLine) {

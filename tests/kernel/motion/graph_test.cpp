@@ -96,8 +96,10 @@ TEST(Ramp, HasThePublishedColours) {
   using testing::ElementsAre;
   const std::string unit = R"("min": 0, "max": 1)";
   EXPECT_THAT(rampColour(unit, 0), ElementsAre(0x44, 0x01, 0x54, 255));
+  EXPECT_THAT(rampColour(unit, 129.0 / 255), ElementsAre(0x20, 0x92, 0x8c, 255));
+  // Between two stops. Its published value is 32.53, 144.57, 140.39.
   EXPECT_THAT(rampColour(unit, 128.0 / 255),
-              ElementsAre(0x21, testing::AnyOf(0x90, 0x91), testing::AnyOf(0x8c, 0x8d), 255));
+              ElementsAre(testing::AnyOf(32, 33), testing::AnyOf(144, 145), testing::AnyOf(140, 141), 255));
   EXPECT_THAT(rampColour(unit, 7), ElementsAre(0xfd, 0xe7, 0x25, 255));
   EXPECT_THAT(rampColour(unit + R"(, "name": "MAGMA", "reverse": true)", 0),
               ElementsAre(0xfc, 0xfd, 0xbf, 255));

@@ -35,7 +35,8 @@ TEST(Hdr, EveryLevelHasItsLightAndComesBackInEachFormat) {
       EXPECT_NEAR(lightAt(light, level, 0)[0], wanted, wanted * kHalfError * 1.05) << level;
       EXPECT_THAT(pixelAt(bytes, level, 0), testing::ElementsAre(level, level, level, 255));
       const bool throughHalves = scene.hdr() || !scene.post().empty();
-      EXPECT_NEAR(wordsAt(words, level, 0)[2], level * 257, throughHalves ? 9 : 0);
+      // Just over 0.5 a half is rounded by up to 2^-12, and the curve's slope is 0.66: 10.5 of 65,535.
+      EXPECT_NEAR(wordsAt(words, level, 0)[2], level * 257, throughHalves ? 11 : 0);
     }
     EXPECT_THAT(lightAt(light, 255, 0), testing::Each(1));
     EXPECT_THAT(wordsAt(words, 255, 0), testing::Each(65535));
@@ -104,7 +105,7 @@ std::vector<std::string> itemsOfEveryKind() {
       groupItem(R"("blend": "SCREEN")", solid),
       groupItem(R"("blend": "LIGHTEN")", solid),
       R"({"animation": {"opacity": [{"value": [1]}]}, "quads": {"centers": [32, 24], "radius": [12], "color": ["#c08040"]}})",
-      R"({"graph": {"nodes": {"centers": [32, 24], "radius": [12], "color": ["#c08040"]}}})",
+      R"({"graph": {"nodes": {"quads": {"centers": [32, 24], "radius": [12], "color": ["#c08040"]}}}})",
   };
 }
 

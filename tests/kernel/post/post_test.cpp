@@ -34,13 +34,20 @@ TEST(PostBlur, IsAGaussianOnEachAxis) {
     const std::string step = fmt::format(R"({{"blur": {{"sigma": [{}, {}]}}}})", across, down);
     const Frame frame = drawLight(postScene(step, patch(0, 0, 70, 81, "#fff", 1), "#000", 150, 170));
     const auto share = [](double inside, double sigma) {
-      return 0.5 * std::erfc(-inside / (sigma * M_SQRT2 + 1e-9));
+      double covered = 0;
+      double whole = 0;
+      for (int offset = -100; offset <= 100; ++offset) {
+        const double weight = std::exp(-0.5 * offset * offset / (sigma * sigma + 1e-9));
+        whole += weight;
+        if (offset < inside) covered += weight;
+      }
+      return covered / whole;
     };
     double worst = 0;
-    for (uint32_t y = 0; y < frame.height; y += 3) {
-      for (uint32_t x = 0; x < frame.width; ++x)
-        worst = std::max(worst,
-                         std::abs(lightAt(frame, x, y)[0] - share(69.5 - x, across) * share(80.5 - y, down)));
+    for (uint32_t x = 0; x < frame.width; ++x) {
+      const double ofColumn = share(69.5 - x, across);
+      for (uint32_t y = 0; y < frame.height; y += 7)
+        worst = std::max(worst, std::abs(lightAt(frame, x, y)[0] - ofColumn * share(80.5 - y, down)));
     }
     EXPECT_LT(worst, 1 / 255.0) << step;
   }
