@@ -1,7 +1,8 @@
 // render_bench [benchmark flags] [SCENE...]: a parsed scene -> pixels in host memory, on each lane and peer.
 //
-// Without scenes it draws the nine workloads, and the sample scenes if KARAT_TEST_DATA is set. Cases are
-// named scene/renderer/threads. It ends with a Markdown table of the medians.
+// Without scenes it draws the workloads, and the sample scenes with and without post chains if
+// KARAT_TEST_DATA is set. Cases are named scene/renderer/threads. It ends with a Markdown table of the
+// medians.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
@@ -16,6 +17,7 @@
 #include "kernel/gpu/gpu_lane.h"
 #include "kernel/message/read.h"
 #include "kernel/scene/lower.h"
+#include "tests/bench/render/look_workloads.h"
 #include "tests/bench/render/peer.h"
 #include "tests/bench/render/vector_workloads.h"
 #include "tests/support/scenes.h"
@@ -24,26 +26,33 @@ namespace karat::bench {
 namespace {
 
 struct Subject {
-  Subject(std::string itsName, v1::Scene itsScene) : name(std::move(itsName)), scene(std::move(itsScene)) {}
+  Subject(std::string itsName, v1::Scene itsScene) : name(std::move(itsName)), scene(std::move(itsScene)) {
+    if (scene.post().empty() && scene.cameras().empty()) forPeers.emplace(scene);
+  }
 
   std::string name;
   v1::Scene scene;
-  PeerScene forPeers{scene};
+  std::optional<PeerScene> forPeers;
 };
 
-std::deque<Subject> loadSubjects(std::vector<std::filesystem::path> files) {
+std::deque<Subject> loadSubjects(const std::vector<std::filesystem::path>& files) {
   std::deque<Subject> subjects;
-  if (files.empty()) {
-    for (const std::string& name : test::workloadNames())
-      subjects.emplace_back(name, test::workload(name, 1));
-    for (auto& [name, scene] : vectorWorkloads(1)) subjects.emplace_back(name, std::move(scene));
-    if (const char* data = std::getenv("KARAT_TEST_DATA")) {
-      for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::path(data) / "scenes")) {
-        if (isMessageFile(entry.path())) files.push_back(entry.path());
-      }
+  const auto add = [&](NamedScenes scenes) {
+    for (auto& [name, scene] : scenes) subjects.emplace_back(name, std::move(scene));
+  };
+  for (const std::filesystem::path& file : files) subjects.emplace_back(file.stem(), loadScene(file));
+  if (!files.empty()) return subjects;
+
+  for (const std::string& name : test::workloadNames()) subjects.emplace_back(name, test::workload(name, 1));
+  add(vectorWorkloads(1));
+  add(cityWorkloads(1));
+  if (const char* data = std::getenv("KARAT_TEST_DATA")) {
+    for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::path(data) / "scenes")) {
+      if (!isMessageFile(entry.path())) continue;
+      const Subject& sample = subjects.emplace_back(entry.path().stem(), loadScene(entry.path()));
+      add(postProcessed(sample.name, sample.scene));
     }
   }
-  for (const std::filesystem::path& file : files) subjects.emplace_back(file.stem(), loadScene(file));
   return subjects;
 }
 
@@ -93,6 +102,10 @@ class MedianTable final : public benchmark::ConsoleReporter {
     for (auto& [scene, times] : medians_) {
       fmt::print("\n| {} |", scene);
       for (const std::string& column : columns_) {
+        if (!times.contains(column)) {
+          fmt::print(" |");
+          continue;
+        }
         fmt::print(" {:.3g}", times[column]);
         const auto peer = times.find("blend2d" + column.substr(column.find('/')));
         if (column.starts_with("cpu/") && peer != times.end())
@@ -120,12 +133,13 @@ void runAll(const std::vector<std::filesystem::path>& files) {
     teams.emplace_back(threads);
   const std::deque<Subject> subjects = loadSubjects(files);
   for (const Subject& subject : subjects) {
-    addPeer(subject, "cairo", 1, [&] { return makeCairoPeer(subject.forPeers); });
+    if (subject.forPeers) addPeer(subject, "cairo", 1, [&] { return makeCairoPeer(*subject.forPeers); });
     for (Workers& workers : teams) {
       addLane(subject, "cpu", cpu, workers);
 #ifdef KARAT_HAS_BLEND2D
-      addPeer(subject, "blend2d", workers.count(),
-              [&] { return makeBlend2dPeer(subject.forPeers, workers.count()); });
+      if (subject.forPeers)
+        addPeer(subject, "blend2d", workers.count(),
+                [&] { return makeBlend2dPeer(*subject.forPeers, workers.count()); });
 #endif
     }
     if (gpu.renderer) addLane(subject, "gpu", *gpu.renderer, teams.back());
