@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clients/cli/terminal.h"
+#include "clients/cli/tests_option.h"
 #include "oracle/golden/approve.h"
 #include "oracle/golden/output_folder.h"
 
@@ -29,7 +30,8 @@ class ApproveCommand final : public Command {
   void declare(Arguments& arguments) override {
     arguments.option("NAME", "", options_.names, "The cases to approve");
     arguments.flag("--all", options_.all, "Approve every case that did not pass");
-    arguments.option("--out", "DIR", options_.out, "The check's output folder; the default is karat-out");
+    tests_.declare(arguments, arguments.option("--out", "DIR", options_.out,
+                                               "The check's output folder; the default is karat-out"));
     arguments.option("--goldens", "DIR", options_.goldens,
                      "The folder of goldens; the default is the check's");
     arguments.option("--variant", "KEY", options_.variant,
@@ -39,6 +41,7 @@ class ApproveCommand final : public Command {
   }
 
   ExitCode run(const SharedOptions& shared) override {
+    options_.out = tests_.outputFolder(options_.out, options_.goldens);
     const v1::ApprovalReport report = approve(options_);
     for (const auto& entry : report.entries()) {
       if (entry.outcome() == v1::ApprovalReport::Entry::REFUSED)
@@ -50,6 +53,7 @@ class ApproveCommand final : public Command {
 
  private:
   ApproveOptions options_{.out = kDefaultOutputFolder};
+  TestsOption tests_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "clients/cli/stop_signals.h"
 #include "clients/cli/terminal.h"
+#include "clients/cli/tests_option.h"
 #include "oracle/golden/output_folder.h"
 #include "oracle/report/review.h"
 
@@ -11,7 +12,8 @@ namespace {
 class ReviewCommand final : public Command {
  public:
   void declare(Arguments& arguments) override {
-    arguments.option("--out", "DIR", out_, "The check's output folder; the default is karat-out");
+    tests_.declare(arguments, arguments.option("--out", "DIR", out_,
+                                               "The check's output folder; the default is karat-out"));
     arguments.option("--goldens", "DIR", goldens_, "The folder of goldens; the default is the check's");
     arguments.option("--listen", "HOST:PORT", listen_,
                      "Where to serve the page; the default is a free port on 127.0.0.1");
@@ -19,7 +21,7 @@ class ReviewCommand final : public Command {
 
   ExitCode run(const SharedOptions& /*shared*/) override {
     const StopSignals signals;
-    ReviewSite site(out_, goldens_,
+    ReviewSite site(tests_.outputFolder(out_, goldens_), goldens_,
                     [](const std::filesystem::path& golden) { printLine("wrote {}", golden.string()); });
     const HttpServer server({listen_}, [&](const HttpRequest& request) { return site.answer(request); });
     printLine("Review at http://{}{}", server.address().fromThisMachine(), site.path());
@@ -31,6 +33,7 @@ class ReviewCommand final : public Command {
  private:
   std::filesystem::path out_ = kDefaultOutputFolder;
   std::filesystem::path goldens_;
+  TestsOption tests_;
   std::string listen_ = "127.0.0.1:0";
 };
 

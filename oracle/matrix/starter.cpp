@@ -45,7 +45,7 @@ constexpr std::string_view kStarterScene = R"({
 )";
 
 constexpr std::string_view kGitHubJob =
-    R"(# Checks the goldens. Set the repository variable KARAT_SOURCE to the git address of Karat.
+    R"(# Checks the goldens. Set the repository variable KARAT_PACKAGE to the URL of Karat's tarball.
 name: Goldens
 on: [push, pull_request]
 permissions:
@@ -57,13 +57,14 @@ jobs:
       - uses: actions/checkout@v4
         with:
           lfs: true
-      - name: Build Karat
+      - name: Install Karat
         env:
-          KARAT_SOURCE: ${{ vars.KARAT_SOURCE }}
+          KARAT_PACKAGE: ${{ vars.KARAT_PACKAGE }}
         run: |
-          git clone --depth 1 "${KARAT_SOURCE:?set this repository variable}" "$RUNNER_TEMP/karat"
-          "$RUNNER_TEMP/karat/dev" build
-          echo "$RUNNER_TEMP/karat/build/release/bin" >> "$GITHUB_PATH"
+          cd "$RUNNER_TEMP"
+          curl -fsSL -o karat.tar.gz "${KARAT_PACKAGE:?set this repository variable}"
+          mkdir karat && tar -xzf karat.tar.gz --strip-components 1 -C karat
+          echo "$PWD/karat/bin" >> "$GITHUB_PATH"
       - run: karat check matrix.json --goldens goldens
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('karat-out/report.md') != '' }}
@@ -77,15 +78,14 @@ jobs:
 )";
 
 constexpr std::string_view kGitLabJob =
-    R"(# Checks the goldens. Include this file from .gitlab-ci.yml, and set the CI variable KARAT_SOURCE to the git
-# address of Karat.
+    R"(# Checks the goldens. Include this file from .gitlab-ci.yml, and set the CI variable KARAT_IMAGE to the
+# name of Karat's image.
 goldens:
-  image: debian:12
+  image:
+    name: $KARAT_IMAGE
+    entrypoint: [""]
   script:
-    - apt-get update && apt-get install --yes git
-    - git clone --depth 1 "${KARAT_SOURCE:?set this CI variable}" /tmp/karat
-    - /tmp/karat/dev build
-    - /tmp/karat/build/release/bin/karat check matrix.json --goldens goldens
+    - karat check matrix.json --goldens goldens
   # Unpack these in your checkout, then run `karat review` or `karat approve`.
   artifacts:
     when: always

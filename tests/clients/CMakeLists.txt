@@ -1,2 +1,4 @@
 add_subdirectory(cli)
 add_subdirectory(client)
+add_subdirectory(cpp)
+add_subdirectory(python)

@@ -9,4 +9,3 @@ set_target_properties(karat_image_module PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/karat
   UNITY_BUILD ON)
 target_compile_options(karat_image_module PRIVATE -O1)
-install(TARGETS karat_image_module LIBRARY DESTINATION lib/karat)
