@@ -22,6 +22,34 @@ class Commands : public test::EitherWayTest {
   }
 };
 
+TEST_P(Commands, RenderWritesDeepPictures) {
+  write("bright.json", R"({"width": 2, "height": 1, "hdr": true, "layers": [{"items": [{"intensity": 4,
+      "path": {"rect": {"width": 1, "height": 1}, "fill": {"color": "red"}}}]}]})");
+  const auto drawn = [&](const char* name) {
+    return jsonOf<v1::RenderReply>({"render", "bright.json", "-o", name, "--depth", "16"});
+  };
+  const auto inFile = [&](const char* name) {
+    return digest(decodeAtFullDepth(ImageSource::file(folder_ / name)).view());
+  };
+  EXPECT_EQ(drawn("raw.rgba16f").digest(), drawn("light.EXR").digest());
+  EXPECT_EQ(readFile(folder_ / "raw.rgba16f"), std::string("\0\x44\0\0\0\0\0\x3c\0\0\0\0\0\0\0\0", 16));
+  EXPECT_EQ(drawn("light.EXR").scan().lit_px(), 1);
+  for (const char* name : {"words.png", "words.tif"}) {
+    const v1::RenderReply reply = drawn(name);
+    EXPECT_EQ(reply.format(), v1::RGBA16);
+    EXPECT_EQ(reply.digest(), inFile(name));
+  }
+  expectRefusal({"render", "bright.json", "-o", "a.jpg", "--depth", "16"}, "--depth: a .jpg file has 8 bits");
+}
+
+TEST_P(Commands, PickNamesWhatIsOnTop) {
+  EXPECT_EQ(karat({"pick", "scene.json", "40,20", "9,9", "--scale", "2"}).out,
+            "40,20: layers[0].items[0].quads, instance 0\n9,9: background\n");
+  EXPECT_TRUE(jsonOf<v1::PickReply>({"pick", "scene.json", "20,10"}).hits(0).found());
+  expectRefusal({"pick", "scene.json", "64,0"}, "scene.json: pixels: 64,0 lies outside");
+  expectRefusal({"pick", "scene.json", "7"}, "is not X,Y");
+}
+
 TEST_P(Commands, RenderWritesThePictureThatItReports) {
   const v1::RenderReply reply = render("scene.json");
   EXPECT_EQ(std::pair(reply.width(), reply.height()), std::pair(64U, 32U));
