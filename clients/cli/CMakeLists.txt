@@ -45,3 +45,5 @@ target_link_libraries(karat PRIVATE
 target_precompile_headers(karat REUSE_FROM karat_headers)
 # CLI11 takes the optimiser many seconds, and runs once.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# Code that runs at every start then lies together, and code for errors apart, so that fewer pages are mapped.
+target_link_options(karat PRIVATE LINKER:--gc-sections,--as-needed,-z,keep-text-section-prefix)

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 #include <new>
+#include <span>
 
 #include "clients/cli/approve_command.h"
 #include "clients/cli/bench_command.h"
@@ -54,6 +55,11 @@ const std::initializer_list<CommandEntry> kCommands = {
     {"info", "Show lanes, devices, limits and versions", makeInfoCommand, kThreads | kServer | kJson},
 };
 
+const CommandEntry* commandNamed(std::string_view name) {
+  const CommandEntry* const found = std::ranges::find(kCommands, name, &CommandEntry::name);
+  return found == kCommands.end() ? nullptr : found;
+}
+
 ExitCode runCommandLine(int argc, const char* const* argv) {
   CommandLine commandLine(
       "Karat draws scenes with the same pixels on every machine, and says whether pixels are right.",
@@ -61,7 +67,9 @@ ExitCode runCommandLine(int argc, const char* const* argv) {
       "Exit codes: 0 success or match; 1 a difference; 2 bad usage, bad input or a fault.");
   SharedOptions shared;
   std::map<std::string, std::unique_ptr<Command>> commands;
-  for (const CommandEntry& entry : kCommands) {
+  // Declaring all options takes as long as drawing a thumbnail, so only the general help does.
+  const CommandEntry* const named = commandNamed(argc > 1 ? argv[1] : "");
+  for (const CommandEntry& entry : named ? std::span(named, 1) : std::span(kCommands)) {
     Arguments arguments = commandLine.addCommand(entry.name, entry.summary);
     (commands[entry.name] = entry.make())->declare(arguments);
     shared.declare(arguments, entry.sharedOptions);
@@ -69,9 +77,9 @@ ExitCode runCommandLine(int argc, const char* const* argv) {
   const std::optional<std::string> chosen = commandLine.parse(argc, argv);
   if (!chosen) return ExitCode::Success;
 
-  shared.applyEnvironment(std::ranges::find(kCommands, *chosen, &CommandEntry::name)->sharedOptions);
+  shared.applyEnvironment(commandNamed(*chosen)->sharedOptions);
   ExitCode code = ExitCode::Trouble;
-  Workers(static_cast<int>(shared.threads)).run([&] { code = commands.at(*chosen)->run(shared); });
+  Workers(static_cast<int>(shared.threads), shared.threads == 0 ? Workers::Start::OnceRepaid : Workers::Start::ForFirstLoop).run([&] { code = commands.at(*chosen)->run(shared); });
   return code;
 }
 
@@ -80,13 +88,13 @@ ExitCode runCommandLine(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
   using namespace karat::cli;
-  prepareHeap();
+  ExitCode code = ExitCode::Trouble;
   try {
-    return static_cast<int>(runCommandLine(argc, argv));
+    code = runCommandLine(argc, argv);
   } catch (const std::bad_alloc&) {
     printDiagnostic("out of memory");
   } catch (const std::exception& error) {
     printDiagnostic(error.what());
   }
-  return static_cast<int>(ExitCode::Trouble);
+  exitAtOnce(static_cast<int>(code));
 }

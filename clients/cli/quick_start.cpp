@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <sys/mman.h>
 
+#include <cstdio>
 #include <cstdlib>
 
 // When Highway 1.0's shared library is loaded, it spends several milliseconds measuring the processor's
@@ -13,7 +14,16 @@ uint64_t hwy::platform::TimerResolution() { return 1; }
 
 namespace karat::cli {
 
-void prepareHeap() {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+
+// The sanitizers have their own heap, and make their last checks at exit.
+void exitAtOnce(int code) { std::exit(code); }
+
+#else
+
+namespace {
+
+void prepareHeap(int /*argc*/, char** /*argv*/, char** /*environment*/) {
   // Where glibc's own thresholds end up in a long run. Starting there saves mapping buffers twice.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
@@ -22,11 +32,24 @@ void prepareHeap() {
   // top of the heap, asks for huge pages from its first boundary on, and gives all but the part before that
   // back. A kernel that declines loses only speed.
   constexpr size_t kHugePage = size_t{2} << 20;
-  static void* volatile filler = std::malloc(3 * kHugePage);
+  constexpr size_t kHugePages = 14;
+  static void* volatile filler = std::malloc((kHugePages + 1) * kHugePage);
   if (!filler) return;
   const size_t gap = kHugePage - reinterpret_cast<uintptr_t>(filler) % kHugePage;
-  madvise(static_cast<char*>(filler) + gap, 2 * kHugePage, MADV_HUGEPAGE);
+  madvise(static_cast<char*>(filler) + gap, kHugePages * kHugePage, MADV_HUGEPAGE);
   if (void* shrunk = std::realloc(filler, gap)) filler = shrunk;
 }
+
+// Before the libraries' constructors, which allocate too.
+[[gnu::used, gnu::section(".preinit_array")]] constinit auto* firstOfAll = prepareHeap;
+
+}  // namespace
+
+void exitAtOnce(int code) {
+  std::fflush(nullptr);
+  std::_Exit(code);
+}
+
+#endif
 
 }  // namespace karat::cli

@@ -1,9 +1,9 @@
-// What keeps the program's start cheap. A small job spends more time starting than working.
+// What keeps the program's start and end cheap. A small job spends more time on those than on its work.
 #pragma once
 
 namespace karat::cli {
 
-// Call it first. Makes malloc keep what is freed, and maps the heap of a small job in one step.
-void prepareHeap();
+// Flushes the C streams, and skips the destructors of statics, which only give back what the system takes anyway.
+[[noreturn]] void exitAtOnce(int code);
 
 }  // namespace karat::cli

@@ -8,7 +8,9 @@
 #include <sanitizer/tsan_interface.h>
 #endif
 
+#include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
 #include <mutex>
 #include <optional>
@@ -83,12 +85,34 @@ class Loop {
 }  // namespace
 
 struct Workers::Arena {
+  std::atomic<int64_t> nanosecondsAlone = 0;  // that loops may still take
   std::once_flag started;
   std::optional<tbb::global_control> oversubscription;
   std::optional<tbb::task_arena> threads;
 
+  // Does the first of a loop on this thread, in steps that double, and returns how far it got. It gives up as
+  // soon as the whole loop looks too long. One of a few long steps could be most of the job, so those are not tried.
+  size_t runAlone(size_t count, size_t grain, const std::function<void(size_t, size_t)>& body) {
+    constexpr size_t kFewestSteps = 16;
+    size_t done = 0;
+    if (nanosecondsAlone <= 0 || count < kFewestSteps * grain) return done;
+    const auto began = std::chrono::steady_clock::now();
+    int64_t taken = 0;
+    for (bool quick = true; quick && done < count;) {
+      const size_t begin = std::exchange(done, std::min(std::max(2 * done, grain), count));
+      body(begin, done);
+      taken = std::chrono::nanoseconds(std::chrono::steady_clock::now() - began).count();
+      // The first steps also pay for cold caches and fresh pages, so they say little about the rest.
+      const size_t forecast = done < count / 4 ? 1 : count / done;
+      quick = taken * static_cast<int64_t>(forecast) < nanosecondsAlone;
+    }
+    nanosecondsAlone -= taken;
+    return done;
+  }
+
   tbb::task_arena& start(int count) {
     std::call_once(started, [&] {
+      nanosecondsAlone = 0;
       // Left alone, oneTBB starts no more threads than there are cores.
       if (count > usableCores())
         oversubscription.emplace(tbb::global_control::max_allowed_parallelism, count);
@@ -98,8 +122,11 @@ struct Workers::Arena {
   }
 };
 
-Workers::Workers(int threads)
-    : count_(threads > 0 ? threads : usableCores()), arena_(std::make_unique<Arena>()) {}
+Workers::Workers(int threads, Start start)
+    : count_(threads > 0 ? threads : usableCores()), arena_(std::make_unique<Arena>()) {
+  // Threads take about 1 ms, and two save half of the work.
+  if (start == Start::OnceRepaid) arena_->nanosecondsAlone = 2'000'000;
+}
 
 Workers::~Workers() = default;
 
@@ -119,6 +146,8 @@ void parallelFor(size_t count, size_t grain, const std::function<void(size_t, si
 
   static auto& everyCore = *new Workers;
   Workers* workers = currentWorkers ? currentWorkers : &everyCore;
+  const size_t done = workers->arena_->runAlone(count, grain, body);
+  if (done == count) return;
   Loop loop(workers, body);
   workers->arena_->start(workers->count()).execute([&] {
     // Isolation keeps a waiting thread from picking up an outer loop's task, which could need a lock or a
@@ -127,7 +156,7 @@ void parallelFor(size_t count, size_t grain, const std::function<void(size_t, si
     tbb::this_task_arena::isolate([&] {
       tbb::task_group_context context(tbb::task_group_context::isolated);
       tbb::parallel_for(
-          tbb::blocked_range<size_t>(0, count, grain),
+          tbb::blocked_range<size_t>(done, count, grain),
           [&loop](const tbb::blocked_range<size_t>& range) { loop.run(range.begin(), range.end()); },
           context);
     });

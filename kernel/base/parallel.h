@@ -19,8 +19,15 @@ int threadCount();
 // A set of threads for the parallel loops inside run(). Several callers may share one.
 class Workers {
  public:
+  enum class Start {
+    ForFirstLoop,
+    // For a process that may be over in less time than threads take to start and stop. Loops stay on the calling
+    // thread until they have taken about that long.
+    OnceRepaid,
+  };
+
   // 0 takes one for each core that the process may use, within its cgroup's quota.
-  explicit Workers(int threads = 0);
+  explicit Workers(int threads = 0, Start start = Start::ForFirstLoop);
   ~Workers();
 
   int count() const { return count_; }

@@ -1,5 +1,7 @@
 #include "kernel/outline/coverage_grid.h"
 
+#include <sys/mman.h>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel/outline/coverage_grid.cpp"
 #include <hwy/foreach_target.h>
@@ -13,15 +15,16 @@ namespace karat {
 HWY_EXPORT(accumulateEdges);
 HWY_EXPORT(sweepCells);
 
+void CoverageGrid::Unmap::operator()(void* memory) const { munmap(memory, sizeof(Cells)); }
+
 void CoverageGrid::start(const PixelRect& window) {
-  // It is unswept at first, and after an error. Pages from calloc cost nothing until they are touched, and
-  // most shapes touch only the first few.
+  // It is unswept at first, and after an error. Fresh pages cost nothing until they are touched, and most shapes
+  // touch only a few. calloc would clear what it took from the heap.
   if (!swept_) {
-    size_t room = sizeof(Cells) + alignof(Cells);
-    memory_.reset(std::calloc(room, 1));
-    void* place = memory_.get();
-    if (place == nullptr) throw std::bad_alloc();
-    state_.cells = static_cast<Cells*>(std::align(alignof(Cells), sizeof(Cells), place, room));
+    void* const pages = mmap(nullptr, sizeof(Cells), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) throw std::bad_alloc();
+    memory_.reset(pages);
+    state_.cells = static_cast<Cells*>(pages);
   }
   swept_ = false;
   state_.window = window;

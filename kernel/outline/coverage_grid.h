@@ -6,7 +6,6 @@
 // number is constant.
 #pragma once
 
-#include <cstdlib>
 #include <memory>
 #include <span>
 #include <utility>
@@ -56,11 +55,11 @@ class CoverageGrid {
   void sweep(FillRule rule, const Brush& brush, ShapeSink& sink);
 
  private:
-  struct Free {
-    void operator()(void* memory) const { std::free(memory); }
+  struct Unmap {
+    void operator()(void* memory) const;
   };
 
-  std::unique_ptr<void, Free> memory_;
+  std::unique_ptr<void, Unmap> memory_;
   State state_;
   bool swept_ = false;
 };
