@@ -5,6 +5,8 @@
 set -euo pipefail
 shopt -s inherit_errexit
 readonly prefix=$2
+# It needs all that bin/karat does, and more.
+readonly program=$prefix/libexec/karat
 
 # These belong to the host, and a graphics driver may need newer ones than Karat was built with.
 readonly hosts='^(ld-linux.*|lib(anl|c|dl|gcc_s|m|mvec|pthread|resolv|rt|stdc\+\+|util|vulkan))\.so'
@@ -15,8 +17,8 @@ linked_libraries() { ldd "$@" | awk '$2 == "=>" { print $1, $3 }' | sort -u; }
 # Prints the name and the path of each library that the program names but is not linked with.
 opened_libraries() {
   local names name
-  names=$(strings "$prefix/bin/karat" | grep -xE 'lib[[:alnum:]_+-]+\.so(\.[0-9]+)+' |
-    grep -vxFf <(linked_libraries "$prefix/bin/karat" | cut -d' ' -f1))
+  names=$(strings "$program" | grep -xE 'lib[[:alnum:]_+-]+\.so(\.[0-9]+)+' |
+    grep -vxFf <(linked_libraries "$program" | cut -d' ' -f1))
   for name in $names; do
     [[ $name =~ $hosts ]] ||
       /sbin/ldconfig -p | awk -v name="$name" '$1 == name && !found++ { print $1, $NF } END { exit !found }' ||
@@ -46,7 +48,7 @@ if [[ $1 == depends ]]; then
 fi
 
 copy base "$opened"
-copy base "$(linked_libraries "$prefix/bin/karat" "${opened_paths[@]}")"
+copy base "$(linked_libraries "$program" "${opened_paths[@]}")"
 copy extra "$(linked_libraries "$prefix"/lib/karat/*.so "$prefix/lib/libkarat.so")"
 packages_of "${originals[@]}" | while read -r package; do
   notice=/usr/share/doc/$package/copyright

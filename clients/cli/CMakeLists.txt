@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(karat
+add_library(karat_commands OBJECT
   approve_command.cpp
   arguments.cpp
   bench_command.cpp
@@ -9,7 +9,6 @@ add_executable(karat
   compare_command.cpp
   convert_command.cpp
   frame_range.cpp
-  health_command.cpp
   import_flags.cpp
   info_command.cpp
   init_command.cpp
@@ -25,25 +24,35 @@ add_executable(karat
   scan_command.cpp
   scan_text.cpp
   scene_arguments.cpp
-  serve_command.cpp
   terminal.cpp
+  tests_option.cpp
   tolerance_flags.cpp
   warnings.cpp
 )
-target_link_libraries(karat PRIVATE
+target_link_libraries(karat_commands PUBLIC
   CLI11::CLI11
   karat_client
   karat_compare
-  karat_grpc
-  karat_host
   karat_import
   karat_matrix
   karat_message
-  karat_metered_heap
   karat_report
 )
-target_precompile_headers(karat REUSE_FROM karat_headers)
+target_precompile_headers(karat_commands REUSE_FROM karat_headers)
 # CLI11 takes the optimiser many seconds, and runs once.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
-# Code that runs at every start then lies together, and code for errors apart, so that fewer pages are mapped.
-target_link_options(karat PRIVATE LINKER:--gc-sections,--as-needed,-z,keep-text-section-prefix)
+
+# network.h says why there are two programs.
+add_executable(karat network_elsewhere.cpp)
+add_executable(karat_networked health_command.cpp network_linked.cpp serve_command.cpp)
+target_link_libraries(karat_networked PRIVATE karat_grpc karat_host)
+set_target_properties(karat_networked PROPERTIES OUTPUT_NAME karat RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+add_dependencies(karat karat_networked)
+
+foreach(program IN ITEMS karat karat_networked)
+  # The C++ library comes first, because the loader looks up most of its symbols in it, and in this order.
+  target_link_libraries(${program} PRIVATE stdc++ karat_commands karat_metered_heap)
+  target_precompile_headers(${program} REUSE_FROM karat_headers)
+  # Code that runs at every start then lies together, and code for errors apart, so that fewer pages are mapped.
+  target_link_options(${program} PRIVATE LINKER:--gc-sections,--as-needed,-z,keep-text-section-prefix)
+endforeach()

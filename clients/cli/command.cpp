@@ -1,5 +1,6 @@
 #include "clients/cli/command.h"
 
+#include "clients/cli/network.h"
 #include "kernel/base/environment.h"
 #include "kernel/base/simd.h"
 
@@ -62,15 +63,7 @@ void SharedOptions::applyEnvironment(unsigned which) {
 }
 
 std::unique_ptr<Client> SharedOptions::connect() const {
-  if (server.value_or("").empty()) return makeLocalClient();
-  RemoteOptions remote = remoteOptionsFromEnvironment();
-  remote.target = server.value_or("");
-  remote.tls |= tls;
-  if (!tlsFiles.authorities.empty()) remote.tlsFiles.authorities = tlsFiles.authorities;
-  if (!tlsFiles.certificate.empty()) remote.tlsFiles.certificate = tlsFiles.certificate;
-  if (!tlsFiles.key.empty()) remote.tlsFiles.key = tlsFiles.key;
-  if (streams != 0) remote.streams = streams;
-  return makeRemoteClient(remote);
+  return namesServer() ? network().connect(*this) : makeLocalClient();
 }
 
 }  // namespace karat::cli

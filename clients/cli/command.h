@@ -30,6 +30,7 @@ struct SharedOptions {
   // After parsing: takes from the environment what the command line left open, and applies KARAT_SIMD.
   void applyEnvironment(unsigned which);
 
+  bool namesServer() const { return server && !server->empty(); }
   // To the server if one is named, and otherwise to an Engine in this process.
   std::unique_ptr<Client> connect() const;
 };
@@ -38,7 +39,7 @@ class Command {
  public:
   virtual ~Command() = default;
 
-  // Its own arguments, bound to its members. Every command declares at every start, so do no work here.
+  // Its own arguments, bound to its members. Parsing them may happen twice, so it must read no input.
   virtual void declare(Arguments& arguments) = 0;
   // Runs inside Workers of --threads threads.
   virtual ExitCode run(const SharedOptions& shared) = 0;

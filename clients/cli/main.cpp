@@ -1,6 +1,5 @@
 // The karat program: reads the command line, runs one command, and turns its outcome into an exit code.
 #include <algorithm>
-#include <map>
 #include <new>
 #include <span>
 
@@ -10,16 +9,15 @@
 #include "clients/cli/command.h"
 #include "clients/cli/compare_command.h"
 #include "clients/cli/convert_command.h"
-#include "clients/cli/health_command.h"
 #include "clients/cli/info_command.h"
 #include "clients/cli/init_command.h"
 #include "clients/cli/merge_command.h"
+#include "clients/cli/network.h"
 #include "clients/cli/pick_command.h"
 #include "clients/cli/quick_start.h"
 #include "clients/cli/render_command.h"
 #include "clients/cli/review_command.h"
 #include "clients/cli/scan_command.h"
-#include "clients/cli/serve_command.h"
 #include "clients/cli/terminal.h"
 #include "kernel/base/parallel.h"
 
@@ -48,16 +46,20 @@ const std::initializer_list<CommandEntry> kCommands = {
     {"merge", "Join the outputs of a check's shards", makeMergeCommand, kJson},
     {"init", "Write a starter matrix, scene and CI job", makeInitCommand, 0},
     {"serve", "Serve gRPC and HTTP. Each option has a variable too: --tls-cert is KARAT_TLS_CERT",
-     makeServeCommand, kLane | kThreads},
-    {"health", "Ask a server on this machine whether it is ready", makeHealthCommand, 0},
+     [] { return network().makeServeCommand(); }, kLane | kThreads},
+    {"health", "Ask a server on this machine whether it is ready",
+     [] { return network().makeHealthCommand(); }, 0},
     {"convert", "Check a scene, and write it as JSON or binary", makeConvertCommand, kThreads | kServer},
     {"bench", "Time the drawing of a scene", makeBenchCommand, kLane | kThreads | kServer | kJson},
     {"info", "Show lanes, devices, limits and versions", makeInfoCommand, kThreads | kServer | kJson},
 };
 
-const CommandEntry* commandNamed(std::string_view name) {
-  const CommandEntry* const found = std::ranges::find(kCommands, name, &CommandEntry::name);
-  return found == kCommands.end() ? nullptr : found;
+const CommandEntry* firstCommandIn(std::span<const char* const> words) {
+  for (const std::string_view word : words) {
+    const CommandEntry* const found = std::ranges::find(kCommands, word, &CommandEntry::name);
+    if (found != kCommands.end()) return found;
+  }
+  return nullptr;
 }
 
 ExitCode runCommandLine(int argc, const char* const* argv) {
@@ -66,20 +68,23 @@ ExitCode runCommandLine(int argc, const char* const* argv) {
       fmt::format("karat {} (pixel revision {})", KARAT_VERSION, kPixelRevision),
       "Exit codes: 0 success or match; 1 a difference; 2 bad usage, bad input or a fault.");
   SharedOptions shared;
-  std::map<std::string, std::unique_ptr<Command>> commands;
-  // Declaring all options takes as long as drawing a thumbnail, so only the general help does.
-  const CommandEntry* const named = commandNamed(argc > 1 ? argv[1] : "");
-  for (const CommandEntry& entry : named ? std::span(named, 1) : std::span(kCommands)) {
-    Arguments arguments = commandLine.addCommand(entry.name, entry.summary);
-    (commands[entry.name] = entry.make())->declare(arguments);
-    shared.declare(arguments, entry.sharedOptions);
+  // Declaring every command's options would take as long as drawing a thumbnail.
+  const CommandEntry* const entry = firstCommandIn({argv + std::min(argc, 1), argv + argc});
+  const std::unique_ptr<Command> command = entry ? entry->make() : nullptr;
+  if (entry) {
+    Arguments arguments = commandLine.addCommand(entry->name, entry->summary);
+    command->declare(arguments);
+    shared.declare(arguments, entry->sharedOptions);
+  } else {
+    for (const CommandEntry& each : kCommands) commandLine.addCommand(each.name, each.summary);
   }
-  const std::optional<std::string> chosen = commandLine.parse(argc, argv);
-  if (!chosen) return ExitCode::Success;
+  if (!commandLine.parse(argc, argv) || !entry) return ExitCode::Success;
 
-  shared.applyEnvironment(commandNamed(*chosen)->sharedOptions);
+  shared.applyEnvironment(entry->sharedOptions);
+  if (shared.namesServer()) network();
   ExitCode code = ExitCode::Trouble;
-  Workers(static_cast<int>(shared.threads), shared.threads == 0 ? Workers::Start::OnceRepaid : Workers::Start::ForFirstLoop).run([&] { code = commands.at(*chosen)->run(shared); });
+  const auto start = shared.threads == 0 ? Workers::Start::OnceRepaid : Workers::Start::ForFirstLoop;
+  Workers(static_cast<int>(shared.threads), start).run([&] { code = command->run(shared); });
   return code;
 }
 

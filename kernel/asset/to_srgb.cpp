@@ -7,6 +7,7 @@
 
 #include "kernel/base/parallel.h"
 #include "kernel/image/colour_profile.h"
+#include "kernel/image/rare_libraries.h"
 
 namespace karat {
 namespace {
@@ -14,20 +15,22 @@ namespace {
 // Changes the first three bytes of each pixel. False if the profile does not describe such pixels.
 bool applyProfile(DecodedImage& image, std::string_view icc, cmsUInt32Number layout) {
   using Profile = std::unique_ptr<void, cmsBool (*)(cmsHPROFILE)>;
-  const Profile source(cmsOpenProfileFromMem(icc.data(), icc.size()), cmsCloseProfile);
+  const Profile source(KARAT_LCMS(cmsOpenProfileFromMem)(icc.data(), icc.size()),
+                       KARAT_LCMS(cmsCloseProfile));
   if (!source) return false;
-  const Profile srgb(cmsCreate_sRGBProfile(), cmsCloseProfile);
+  const Profile srgb(KARAT_LCMS(cmsCreate_sRGBProfile)(), KARAT_LCMS(cmsCloseProfile));
   const std::unique_ptr<void, void (*)(cmsHTRANSFORM)> transform(
-      cmsCreateTransform(source.get(), layout, srgb.get(), TYPE_RGBA_8, INTENT_PERCEPTUAL, cmsFLAGS_NOCACHE),
-      cmsDeleteTransform);
+      KARAT_LCMS(cmsCreateTransform)(source.get(), layout, srgb.get(), TYPE_RGBA_8, INTENT_PERCEPTUAL,
+                                     cmsFLAGS_NOCACHE),
+      KARAT_LCMS(cmsDeleteTransform));
   if (!transform) return false;
 
   constexpr size_t kPixelsPerCall = size_t{1} << 16;
   parallelFor(image.frame.pixels.size() / 4, kPixelsPerCall, [&](size_t begin, size_t end) {
     uint8_t* pixels = image.frame.pixels.data() + 4 * begin;
-    cmsDoTransform(transform.get(), pixels, pixels, end - begin);
+    KARAT_LCMS(cmsDoTransform)(transform.get(), pixels, pixels, end - begin);
   });
-  const int version = cmsGetEncodedCMMversion();
+  const int version = KARAT_LCMS(cmsGetEncodedCMMversion)();
   image.libraries["lcms2"] = fmt::format("{}.{}", version / 1000, version % 1000 / 10);
   return true;
 }

@@ -30,4 +30,15 @@ class SharedLibrary {
   void* library_;
 };
 
+// The function `name` of the SharedLibrary that `library()` gives. Each place that uses it looks it up once.
+#define KARAT_FUNCTION_IN(library, name)                                             \
+  [] {                                                                               \
+    static const auto kept = [] {                                                    \
+      decltype(&::name) function = nullptr; /* NOLINT(bugprone-macro-parentheses) */ \
+      (library)().find(#name, function);                                             \
+      return function;                                                               \
+    }();                                                                             \
+    return kept;                                                                     \
+  }()
+
 }  // namespace karat

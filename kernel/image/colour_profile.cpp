@@ -8,6 +8,8 @@
 #include <memory>
 #include <span>
 
+#include "kernel/image/rare_libraries.h"
+
 namespace karat {
 namespace {
 
@@ -21,22 +23,22 @@ bool within(double tolerance, std::span<const double> a, std::span<const double>
 std::vector<double> appearanceUnder(const IccProfile& profile, bool greysOnly) {
   // The dark steps tell sRGB's curve from a plain power.
   constexpr std::array kSteps{0.0F, 0.04F, 0.1F, 0.25F, 0.5F, 0.75F, 1.0F};
-  const bool grey = cmsGetColorSpace(profile.get()) == cmsSigGrayData;
+  const bool grey = KARAT_LCMS(cmsGetColorSpace)(profile.get()) == cmsSigGrayData;
   std::vector<float> samples;
   for (const float step : kSteps) {
     samples.insert(samples.end(), grey ? 1 : 3, step);
     if (!greysOnly) samples.insert(samples.end(), {step, 0, 0, 0, step, 0, 0, 0, step});
   }
 
-  const IccProfile lab(cmsCreateLab4Profile(nullptr), cmsCloseProfile);
+  const IccProfile lab(KARAT_LCMS(cmsCreateLab4Profile)(nullptr), KARAT_LCMS(cmsCloseProfile));
   const std::unique_ptr<void, void (*)(cmsHTRANSFORM)> labFromSamples(
-      cmsCreateTransform(profile.get(), grey ? TYPE_GRAY_FLT : TYPE_RGB_FLT, lab.get(), TYPE_Lab_DBL,
-                         INTENT_RELATIVE_COLORIMETRIC, cmsFLAGS_NOOPTIMIZE),
-      cmsDeleteTransform);
+      KARAT_LCMS(cmsCreateTransform)(profile.get(), grey ? TYPE_GRAY_FLT : TYPE_RGB_FLT, lab.get(),
+                                     TYPE_Lab_DBL, INTENT_RELATIVE_COLORIMETRIC, cmsFLAGS_NOOPTIMIZE),
+      KARAT_LCMS(cmsDeleteTransform));
   if (!labFromSamples) return {};
   const size_t count = samples.size() / (grey ? 1 : 3);
   std::vector<double> appearance(3 * count);
-  cmsDoTransform(labFromSamples.get(), samples.data(), appearance.data(), count);
+  KARAT_LCMS(cmsDoTransform)(labFromSamples.get(), samples.data(), appearance.data(), count);
   return appearance;
 }
 
@@ -47,14 +49,16 @@ constexpr double kLabTolerance = 0.4;
 
 ColourProfile ColourProfile::fromIcc(std::string_view icc) {
   ColourProfile result;
-  if (const IccProfile profile{cmsOpenProfileFromMem(icc.data(), icc.size()), cmsCloseProfile}) {
-    const bool grey = cmsGetColorSpace(profile.get()) == cmsSigGrayData;
+  if (const IccProfile profile{KARAT_LCMS(cmsOpenProfileFromMem)(icc.data(), icc.size()),
+                               KARAT_LCMS(cmsCloseProfile)}) {
+    const bool grey = KARAT_LCMS(cmsGetColorSpace)(profile.get()) == cmsSigGrayData;
     result.appearance = appearanceUnder(profile, grey);
-    const IccProfile srgb(cmsCreate_sRGBProfile(), cmsCloseProfile);
+    const IccProfile srgb(KARAT_LCMS(cmsCreate_sRGBProfile)(), KARAT_LCMS(cmsCloseProfile));
     if (within(kLabTolerance, result.appearance, appearanceUnder(srgb, grey))) return {};
 
     std::array<char, 80> label{};
-    cmsGetProfileInfoASCII(profile.get(), cmsInfoDescription, "en", "US", label.data(), label.size() - 1);
+    KARAT_LCMS(cmsGetProfileInfoASCII)
+    (profile.get(), cmsInfoDescription, "en", "US", label.data(), label.size() - 1);
     // The label ends up in messages, which must be valid UTF-8 and safe on a terminal.
     std::ranges::replace_if(
         label, [](char c) { return c != 0 && (c < ' ' || c > '~'); }, '?');

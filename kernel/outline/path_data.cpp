@@ -95,7 +95,9 @@ class PathDataParser {
 
   double number() {
     numberStart_ = next_;
-    const size_t digits = next_ + (peek() == '+' || peek() == '-' ? 1 : 0);
+    // Signs and separators come in no order that a processor could foresee, so neither takes a branch.
+    const int minus = peek() == '-' ? 1 : 0;
+    const size_t digits = next_ + minus + (peek() == '+' ? 1 : 0);
     // This keeps "inf" and "nan" from the conversion.
     if (!isPathDigit(charAt(digits)) && !(charAt(digits) == '.' && isPathDigit(charAt(digits + 1)))) {
       expected("a number");
@@ -110,7 +112,7 @@ class PathDataParser {
       if (wide >= 1) refuseSize();
     }
     if (value > largest_) refuseSize();
-    if (peek() == '-') value = -value;
+    value *= 1 - 2 * minus;
     next_ = static_cast<size_t>(stop - data_.data());
     skipSeparator();
     return value;
@@ -129,6 +131,13 @@ class PathDataParser {
   }
 
   void skipSeparator() {
+    const int comma = peek() == ',' ? 1 : 0;
+    const size_t past = next_ + comma + (peek() == ' ' ? 1 : 0);
+    if (charAt(past) > ',' && (charAt(past) & 0x80) == 0) {
+      commaBefore_ = (comma & (charAt(past) < 'A' ? 1 : 0)) != 0;
+      next_ = past;
+      return;
+    }
     skipSpace();
     commaBefore_ = peek() == ',';
     if (!commaBefore_) return;

@@ -1,4 +1,4 @@
-pkg_check_modules(ASSET_TEST_LIBRARIES REQUIRED IMPORTED_TARGET libjpeg libwebp libwebpmux)
+pkg_check_modules(ASSET_TEST_LIBRARIES REQUIRED IMPORTED_TARGET lcms2 libjpeg libwebp libwebpmux)
 
 karat_library(asset_fixtures
   SOURCES image_files.cpp

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <latch>
+#include <thread>
 #include <vector>
 
 #include "kernel/base/buffer.h"
@@ -41,6 +42,28 @@ TEST(ParallelFor, RunsAsManyThreadsAsAskedForEvenOnFewerCores) {
   std::latch allPresent(7);
   Workers(7).run([&] { parallelFor(7, 1, [&](size_t, size_t) { allPresent.arrive_and_wait(); }); });
   EXPECT_TRUE(allPresent.try_wait());
+}
+
+TEST(ParallelFor, ThreadsThatWaitToBeRepaidStartForALongLoop) {
+  const std::thread::id caller = std::this_thread::get_id();
+  std::vector<std::atomic<int>> visits(100);
+  std::atomic<bool> helped = false;
+  Workers(3, Workers::Start::OnceRepaid).run([&] {
+    parallelFor(visits.size(), 1, [&](size_t begin, size_t end) {
+      const bool isCaller = std::this_thread::get_id() == caller;
+      if (begin == 0) {
+        EXPECT_TRUE(isCaller);
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+      } else if (isCaller) {
+        helped.wait(false);
+      } else {
+        helped = true;
+        helped.notify_all();
+      }
+      for (size_t i = begin; i < end; ++i) ++visits[i];
+    });
+  });
+  for (const auto& count : visits) ASSERT_EQ(count, 1);
 }
 
 TEST(ParallelFor, HandsOnAnError) {
