@@ -3,6 +3,10 @@
 # The same objects make the program and the client library, which is shared. A project that builds Karat as
 # a part of itself passes its flags down, and fast math among them would move pixels.
 add_compile_options(-fPIC -fno-semantic-interposition -fno-fast-math)
+# A char is unsigned on Arm and others, and text must parse alike everywhere.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-fsigned-char)
+endif()
 
 add_library(karat_options INTERFACE)
 target_include_directories(karat_options INTERFACE ${PROJECT_SOURCE_DIR})

@@ -43,7 +43,7 @@ packages_of() { realpath "$@" | sed 's|.*/|*/|' | xargs -d '\n' dpkg-query --sea
 opened=$(opened_libraries)
 mapfile -t opened_paths < <(cut -d' ' -f2 <<<"$opened")
 if [[ $1 == depends ]]; then
-  packages_of "${opened_paths[@]}" | paste -sd,
+  packages_of "${opened_paths[@]}" | paste -sd, | sed "s|,|, |g"
   exit
 fi
 

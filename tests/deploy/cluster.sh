@@ -113,6 +113,12 @@ expect_exit 1 'unknown field' kubectl apply --dry-run=server --validate=strict -
 expect_exit 1 PodSecurity kubectl apply --dry-run=server --warnings-as-errors -f root.yaml
 passed "it refuses a misspelt field and a pod that may run as root"
 
+mkdir -p own/karat/docker
+cp -r "$manifests" own/karat/docker
+code_blocks kubernetes.md yaml newName >own/kustomization.yaml
+expect_exit 0 'image: registry.example.com/karat:' kubectl apply --dry-run=server --kustomize own -o yaml
+passed "the manual's kustomization renames the image"
+
 check_farm karat SERVING
 check_farm karat-gpu NOT_SERVING
 check_job

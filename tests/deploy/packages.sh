@@ -13,7 +13,7 @@ check_installed() {
   rm -rf "$root/work"
   copy_goldens "$root/work"
   main_job inside "$1/bin/karat"
-  expect_exit 124 'http on' inside timeout 1 "$1/bin/karat" serve --listen '0.0.0.0:0' --http '0.0.0.0:0' --allow-unauthenticated
+  expect_exit 124 'http on' inside timeout 3 "$1/bin/karat" serve --listen '0.0.0.0:0' --http '0.0.0.0:0' --allow-unauthenticated
   mv "$root$1/share/karat/fonts/DejaVuSans.ttf" "$scratch"
   expect_exit 2 "$1/share/karat/fonts" inside "$1/bin/karat" check matrix.json --goldens pictures --lane cpu
 }

@@ -134,6 +134,25 @@ def test_a_named_server_takes_the_token_from_the_environment(monkeypatch, tmp_pa
             assert client.info().version == karat.__version__
 
 
+def test_calls_go_round_a_farm_and_outlast_a_server(tmp_path):
+    (tmp_path / "token").write_text("secret")
+    shared = f"--token-file={tmp_path / 'token'}"
+    with (
+        karat.LocalServer(shared, "--threads=1") as one,
+        karat.LocalServer(shared, "--threads=2") as other,
+        karat.Client(f"ipv4:{one.target},{other.target}", token="secret") as client,
+    ):
+        seen, deadline = set(), time.monotonic() + 30
+        while len(seen) < 2 and time.monotonic() < deadline:
+            seen.add(client.info().threads)
+        assert seen == {1, 2}
+        places = range(10, 50)
+        frames = client.render_many(map(square, places))
+        first = next(frames)
+        one.close()
+        assert [frame.scan.centroid.x for frame in [first, *frames]] == list(places)
+
+
 def test_mutual_tls(tmp_path):
     cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
     request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"

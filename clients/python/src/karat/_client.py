@@ -49,7 +49,10 @@ def _request(scene: Drawable, picture: str, view: Mapping[str, Any]) -> service_
                 request, {"file": {"name": path.name, "content": path.read_bytes(), "options": imports}}
             )
         scene = Scene.load(path)
-    return fill(request, {"scene": scene.message if isinstance(scene, Scene) else scene})
+    if not isinstance(scene, Scene):
+        return fill(request, {"scene": scene})
+    request.scene.CopyFrom(scene.message)
+    return request
 
 
 def _frame(reply: service_pb2.RenderReply) -> Frame:
