@@ -14,20 +14,27 @@ function(karat_shader name source)
       DEPFILE ${output}.d
       VERBATIM)
     target_sources(karat_gpu PRIVATE ${output})
+    string(APPEND modules "#include \"${variant}.inc\"\n,\n")
     set(rounding -DROUND_TO_NEAREST_EVEN)
   endforeach()
+  set(modules "${modules}" PARENT_SCOPE)
 endfunction()
 
 karat_library(gpu
-  SOURCES admission.cpp depth_probe.cpp device.cpp effect_probe.cpp gpu_lane.cpp gpu_renderer.cpp instance.cpp shaders.cpp submission.cpp
+  SOURCES admission.cpp command_stream.cpp depth_probe.cpp device.cpp device_bins.cpp
+          effect_probe.cpp gpu_lane.cpp gpu_renderer.cpp instance.cpp shaders.cpp submission.cpp
   PUBLIC karat_draw
   PRIVATE karat_cpu Vulkan::Headers ${CMAKE_DL_LIBS})
 target_include_directories(karat_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # Reading Vulkan's C++ headers takes longer than compiling this folder, so it is done once.
 set_target_properties(karat_gpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
+# In the order of enum Shader.
 karat_shader(plain shade.comp)
 karat_shader(rich shade.comp -DRICH)
 karat_shader(deep shade.comp -DRICH -DDEEP)
 karat_shader(filter filter.comp)
 karat_shader(effect effect.comp)
+karat_shader(mark mark.comp)
+karat_shader(list list.comp)
+file(CONFIGURE OUTPUT modules.inc CONTENT "${modules}")

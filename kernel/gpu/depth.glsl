@@ -76,10 +76,11 @@ void drawTriangle(Shape shape, DepthRecord record, F x, F y) {
 
 // `pixel` is of the layer that the run lies on, and `popped` of the one that a kLayerInDepth takes.
 void drawInDepth(inout Pixel pixel, Pixel popped, Shape shape, F x, F y) {
-  if (!insideBounds(shape, x, y) && (shape.style & kKindMask) == kInDepth) return;
   uint address = floatBitsToUint(shape.reach) - kAddressMarker;
   DepthRecord record = DepthRecords(inSideStore(address)).at[0];
   uint kind = record.kind & kDeepKindMask;
+  // A layer is popped on whole blocks, and opens their samples, so the run's end must reach as far.
+  if (kind != kDeepLayer && kind != kDeepEnd && !insideBounds(shape, x, y)) return;
   if (closestGlow.squaredDistance < kBeyondAnyGlow &&
       (kind != kDeepGlow || record.kind >> 8 != Words(inSideStore(glowRecord)).at[0] >> 8)) {
     finishDeepGlow(x, y);

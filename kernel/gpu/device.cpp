@@ -25,6 +25,7 @@ Device::Device(std::shared_ptr<const Instance> instance, const Candidate& candid
       mostBoundBytes_(candidate.device.getProperties().limits.maxStorageBufferRange),
       memory_(candidate.device.getMemoryProperties()),
       sharesHostMemory_(candidate.rank > 0),
+      software_(candidate.description.software),
       mostIdleHostBytes_(options.mostIdleHostBytes),
       hangLimit_(options.hangLimit * (candidate.description.software ? 100 : 1)) {
   const uint32_t queueCount =
@@ -76,22 +77,18 @@ uint32_t Device::memoryTypeFor(Placement placement, uint32_t allowedTypes) const
 
 std::unique_ptr<GpuBuffer> Device::createBuffer(Placement placement, size_t capacity) const {
   using Usage = vk::BufferUsageFlagBits;
-  const bool onDevice = placement == Placement::Device;
-  const vk::BufferUsageFlags copies = Usage::eTransferSrc | Usage::eTransferDst;
   auto made = std::make_unique<GpuBuffer>(GpuBuffer{placement, capacity});
   made->buffer = device_.createBuffer(
-      {.size = capacity, .usage = onDevice ? copies | Usage::eShaderDeviceAddress : copies});
+      {.size = capacity, .usage = Usage::eTransferSrc | Usage::eTransferDst | Usage::eShaderDeviceAddress});
   const vk::MemoryRequirements needs = made->buffer.getMemoryRequirements();
   const vk::MemoryAllocateFlagsInfo addressed{.flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
-  made->memory = device_.allocateMemory({.pNext = onDevice ? &addressed : nullptr,
+  made->memory = device_.allocateMemory({.pNext = &addressed,
                                          .allocationSize = needs.size,
                                          .memoryTypeIndex = memoryTypeFor(placement, needs.memoryTypeBits)});
   made->buffer.bindMemory(*made->memory, 0);
-  if (onDevice) {
-    made->address = device_.getBufferAddress({.buffer = *made->buffer});
-  } else {
+  made->address = device_.getBufferAddress({.buffer = *made->buffer});
+  if (placement == Placement::Host)
     made->mapped = static_cast<uint8_t*>(made->memory.mapMemory(0, VK_WHOLE_SIZE));
-  }
   return made;
 }
 

@@ -22,8 +22,8 @@ struct GpuBuffer {
   size_t capacity;
   vk::raii::DeviceMemory memory = nullptr;
   vk::raii::Buffer buffer = nullptr;
-  vk::DeviceAddress address = 0;  // on the device
-  uint8_t* mapped = nullptr;      // on the host
+  vk::DeviceAddress address = 0;
+  uint8_t* mapped = nullptr;  // on the host
 };
 
 // What one submission needs.
@@ -63,6 +63,7 @@ class Device : public std::enable_shared_from_this<Device> {
   const vk::raii::Device& handle() const { return device_; }
   vk::Pipeline pipeline(Shader shader) const { return *pipelines_[static_cast<size_t>(shader)]; }
   vk::PipelineLayout pipelineLayout() const { return *pipelineLayout_; }
+  bool isSoftware() const { return software_; }
   size_t mostBoundBytes() const { return mostBoundBytes_; }
 
   // Not for use while frames are in flight.
@@ -85,6 +86,7 @@ class Device : public std::enable_shared_from_this<Device> {
   size_t mostBoundBytes_;
   vk::PhysicalDeviceMemoryProperties memory_;
   bool sharesHostMemory_;
+  bool software_;
   size_t mostIdleHostBytes_;
   std::chrono::milliseconds hangLimit_;
   std::atomic<bool> hung_ = false;

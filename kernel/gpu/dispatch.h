@@ -9,12 +9,24 @@ namespace karat {
 using DeviceAddress = uint64_t;
 #endif
 
-// The host bins to coarse cells, which is cheap; each workgroup sifts its cell's list for its own square.
+// Shapes are binned to coarse cells, and each workgroup sifts its cell's list for its own pixels. A row of a
+// group is 128 bytes of a frame, which a device writes to host memory at the bus's full speed.
 const uint kCellShift = 6u;
-const uint kGroupSide = 16u;
+const uint kGroupWidth = 32u;
+const uint kGroupHeight = 8u;
+const uint kGroupSize = kGroupWidth * kGroupHeight;
+
+// An entry of a list is a shape's index. Above it may stand which of the cell's groups lie outside the
+// shape's bounds: a bit for the left column, one for the right, and three each for how many rows above and
+// below.
+const uint kEntryIndexBits = 24u;
+
+// When the device bins, a workgroup marks a chunk of kGroupSize shapes in up to this many cells.
+const uint kCellsPerSlab = 512u;
+const uint kWordsPerChunk = kGroupSize / 32u;
 
 // These bound a dispatch's work for each pixel. Lavapipe silently ends an invocation's loops after 65,535
-// turns in all, and a real GPU should not be held for long either. A paint has loops of its own.
+// turns in all. A paint has loops of its own.
 const uint kPlainEntriesPerRound = 4096u;
 const uint kRichEntriesPerRound = 1024u;
 
@@ -33,10 +45,27 @@ const uint kBlendsLinearLight = 64u;
 const uint kResumes = 4u;   // earlier shapes have been drawn on this band
 const uint kFinishes = 8u;  // no later ones follow
 
+// Binning a run of shapes over a band of rows, in two dispatches.
+struct BinDispatch {
+  DeviceAddress shapes;
+  DeviceAddress marks;  // for each cell, a bit for each shape
+  DeviceAddress spans;  // each cell's start in the entries, then each one's end, then how many are taken
+  DeviceAddress entries;
+  uint shapeCount;
+  uint chunks;
+  uint left;  // on the canvas
+  uint top;
+  uint columns;  // of cells
+  uint rows;
+  uint rowsPerSlab;
+  uint unused;
+};
+
 // One round over a band of rows. Every cell draws its share of its list for this round.
 struct ShadeDispatch {
   DeviceAddress shapes;
   DeviceAddress starts;
+  DeviceAddress ends;
   DeviceAddress entries;
   DeviceAddress ladders;
   DeviceAddress side;
@@ -47,12 +76,14 @@ struct ShadeDispatch {
   uint top;
   uint width;
   uint rows;
-  uint round;
+  uint firstEntry;  // of each list, in this round
+  uint entriesPerRound;
   uint background;
   uint layers;
   uint flags;
   uint lights;       // their address in the side store
   uint sampleShift;  // log2 of the canvas's pixels along one of the target's
+  uint unused;
 };
 
 // A Filter over a whole target.
@@ -94,7 +125,7 @@ struct EffectDispatch {
 };
 
 #ifdef __cplusplus
-static_assert(sizeof(ShadeDispatch) == 104 && sizeof(FilterDispatch) == 64);
+static_assert(sizeof(BinDispatch) == 64 && sizeof(ShadeDispatch) == 120 && sizeof(FilterDispatch) == 64);
 static_assert(sizeof(EffectInput) == 24 && sizeof(EffectDispatch) == 48);
 }  // namespace karat
 #endif

@@ -9,7 +9,7 @@
 #include "kernel/pixel/post.h"
 #include "kernel/pixel/effect.h"
 
-layout(local_size_x = kGroupSide, local_size_y = kGroupSide) in;
+layout(local_size_x = kGroupWidth, local_size_y = kGroupHeight) in;
 layout(push_constant) uniform Constants { EffectDispatch dispatch; };
 ARRAY_AT(Steps, EffectStep, 16);
 ARRAY_AT(Inputs, EffectInput, 8);

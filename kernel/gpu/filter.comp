@@ -3,7 +3,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "kernel/gpu/prelude.glsl"
 
-layout(local_size_x = kGroupSide, local_size_y = kGroupSide) in;
+layout(local_size_x = kGroupWidth, local_size_y = kGroupHeight) in;
 layout(push_constant) uniform Constants { FilterDispatch dispatch; };
 
 void main() {

@@ -77,7 +77,7 @@ std::vector<Candidate> Instance::candidates() const {
     const uint32_t mostInvocations = std::min(properties.limits.maxComputeWorkGroupInvocations,
                                               properties.limits.maxComputeWorkGroupSize[0]);
     if (properties.apiVersion < VK_API_VERSION_1_2 || family == families.end() ||
-        mostInvocations < kGroupSide * kGroupSide) {
+        mostInvocations < kGroupSize) {
       continue;
     }
     const auto features =

@@ -6,9 +6,9 @@
 #extension GL_GOOGLE_include_directive : require
 #include "kernel/gpu/prelude.glsl"
 #include "kernel/pixel/depth.h"
+#include "kernel/gpu/culling.glsl"
 
 layout(push_constant) uniform Constants { ShadeDispatch dispatch; };
-ARRAY_AT(Shapes, Shape, 8);
 ARRAY_AT(Ladders, GlowLadder, 8);
 
 DeviceAddress inSideStore(uint address) {
@@ -22,15 +22,11 @@ Lights lights() { return Lights(inSideStore(dispatch.lights)); }
 #include "kernel/pixel/transfer.h"
 #include "kernel/pixel/layer.h"
 #include "kernel/gpu/paths.glsl"
-const uint kEntriesPerRound = kRichEntriesPerRound;
 // What lies under the layer that is being drawn.
 Pixel beneath[kMostLayers];
-#else
-const uint kEntriesPerRound = kPlainEntriesPerRound;
 #endif
 
-// A group's square is 2x4 blocks of 8x4 pixels, so that the invocations that run in step take the same shapes.
-const uint kGroupSize = kGroupSide * kGroupSide;
+// A group is 4x2 blocks of 8x4 pixels, so that the invocations that run in step take the same shapes.
 const uint kBlockCount = 8u;
 const uint kWordsPerBlock = kGroupSize / 32u;
 
@@ -46,26 +42,13 @@ struct Progress {
 shared Shape staged[kGroupSize];
 // For each block, a bit for each staged shape that may touch it.
 shared uint touching[kBlockCount * kWordsPerBlock];
-// The group's finished pixels, row by row, while they are averaged.
+// The group's finished pixels, row by row, while they are averaged and stored.
 shared Pixel finished[kGroupSize];
 
-uvec2 cornerOfBlock(uint block) { return uvec2((block & 1u) * 8u, (block >> 1) * 4u); }
-
-bool mayTouch(Shape shape, uvec2 corner, uvec2 size) {
-  uvec2 low = uvec2(shape.boundsLow & 0xffffu, shape.boundsLow >> 16);
-  uvec2 high = uvec2(shape.boundsHigh & 0xffffu, shape.boundsHigh >> 16);
-  if (any(greaterThanEqual(corner, high)) || any(greaterThanEqual(low, corner + size))) return false;
-
-  uint kind = shape.style & kKindMask;
-  if (kind != kBox && kind != kCapsule && kind != kGlowSegment && kind != kInDepth) return true;
-  precise vec2 middle = vec2(corner) + 0.5f * vec2(size);
-  precise vec2 reach = 0.5f * vec2(size) - (0.5f - kCullingSlack);
-  precise float most = shape.girth * kCullingGrowth + reach.x * abs(shape.axisY) + reach.y * abs(shape.axisX);
-  return abs(across(shape, middle.x, middle.y)) < most;
-}
+uvec2 cornerOfBlock(uint block) { return uvec2((block & 3u) * 8u, (block >> 2) * 4u); }
 
 void stage(Shape shape, uvec2 groupCorner) {
-  if (!mayTouch(shape, groupCorner, uvec2(kGroupSide))) return;
+  if (!mayTouch(shape, groupCorner, uvec2(kGroupWidth, kGroupHeight))) return;
   uint slot = gl_LocalInvocationIndex;
   staged[slot] = shape;
   for (uint block = 0u; block < kBlockCount; ++block) {
@@ -169,36 +152,38 @@ void suspend(uint word, Progress progress) {
 #endif
 }
 
-// All of the group must call it. The top left invocation of each square of samples gets their mean.
-Pixel meanOfSamples(Pixel pixel, uvec2 inBand) {
-  uint slot = (inBand.y & (kGroupSide - 1u)) * kGroupSide + (inBand.x & (kGroupSide - 1u));
-  finished[slot] = pixel;
-  for (uint side = 1u; side < 1u << dispatch.sampleShift; side += side) {
-    barrier();
-    if (((inBand.x | inBand.y) & (2u * side - 1u)) != 0u) continue;
-    uint below = slot + side * kGroupSide;
-    finished[slot] = pixel = meanOfFour(pixel, finished[slot + side], finished[below], finished[below + side]);
-  }
-  return pixel;
-}
-
-void finish(uvec2 inBand, bool onFrame, Progress progress) {
+// All of the group must call it. Each invocation then stores the pixel that its number gives, row by row.
+void finish(uvec2 groupInBand, uvec2 inGroup, Progress progress) {
   finishGlow(progress);
   uint shift = dispatch.sampleShift;
-  if (shift != 0u) progress.pixel = meanOfSamples(progress.pixel, inBand);
-  if (!onFrame || ((inBand.x | inBand.y) & ((1u << shift) - 1u)) != 0u) return;
+  uint own = inGroup.y * kGroupWidth + inGroup.x;
+  finished[own] = progress.pixel;
+  // The top left of each square of samples gets their mean.
+  for (uint side = 1u; side < 1u << shift; side += side) {
+    barrier();
+    if (((inGroup.x | inGroup.y) & (2u * side - 1u)) != 0u) continue;
+    uint below = own + side * kGroupWidth;
+    finished[own] = meanOfFour(finished[own], finished[own + side], finished[below], finished[below + side]);
+  }
+  barrier();
+
+  uint slot = gl_LocalInvocationIndex;
+  uvec2 at = groupInBand + uvec2(slot & (kGroupWidth - 1u), slot >> 5);
+  if (at.x >= dispatch.width || at.y >= dispatch.rows || ((at.x | at.y) & ((1u << shift) - 1u)) != 0u) return;
+  Pixel pixel = finished[slot];
 #ifdef RICH
-  if ((dispatch.flags & kWritesLinearLight) != 0u) progress.pixel = transferred(progress.pixel, true);
+  if ((dispatch.flags & kWritesLinearLight) != 0u) pixel = transferred(pixel, true);
 #endif
-  if ((dispatch.flags & (kWritesHalves | kBlendsLinearLight)) == kWritesHalves) progress.pixel = inLinearLight(progress.pixel);
-  storePixel(dispatch.pixels, (inBand.y >> shift) * (dispatch.width >> shift) + (inBand.x >> shift), progress.pixel, dispatch.flags);
+  if ((dispatch.flags & (kWritesHalves | kBlendsLinearLight)) == kWritesHalves) pixel = inLinearLight(pixel);
+  storePixel(dispatch.pixels, (at.y >> shift) * (dispatch.width >> shift) + (at.x >> shift), pixel, dispatch.flags);
 }
 
 void main() {
   uint slot = gl_LocalInvocationIndex;
   uint block = slot >> 5;
-  uvec2 groupInBand = gl_WorkGroupID.xy * kGroupSide;
-  uvec2 inBand = groupInBand + cornerOfBlock(block) + uvec2(slot & 7u, (slot >> 3) & 3u);
+  uvec2 groupInBand = gl_WorkGroupID.xy * uvec2(kGroupWidth, kGroupHeight);
+  uvec2 inGroup = cornerOfBlock(block) + uvec2(slot & 7u, (slot >> 3) & 3u);
+  uvec2 inBand = groupInBand + inGroup;
   bool onFrame = inBand.x < dispatch.width && inBand.y < dispatch.rows;
   uint pixelIndex = inBand.y * dispatch.width + inBand.x;
   precise F x = toFloat(inBand.x + dispatch.left) + 0.5f;
@@ -206,20 +191,23 @@ void main() {
 
   uint columns = ((dispatch.width - 1u) >> kCellShift) + 1u;
   uint cell = (groupInBand.y >> kCellShift) * columns + (groupInBand.x >> kCellShift);
-  uint listEnd = Words(dispatch.starts).at[cell + 1u];
-  uint begin = Words(dispatch.starts).at[cell] + dispatch.round * kEntriesPerRound;
-  uint end = min(begin + kEntriesPerRound, listEnd);
-  if (dispatch.round > 0u && begin >= listEnd) return;
+  uint listEnd = Words(dispatch.ends).at[cell];
+  uint begin = Words(dispatch.starts).at[cell] + dispatch.firstEntry;
+  uint end = min(begin + dispatch.entriesPerRound, listEnd);
+  if (dispatch.firstEntry > 0u && begin >= listEnd) return;
 
   Progress progress = Progress(clearedPixel(dispatch.background, (dispatch.flags & kBlendsLinearLight) != 0u), kBeyondAnyGlow, 0u, 0u);
-  if (onFrame && ((dispatch.flags & kResumes) != 0u || dispatch.round > 0u)) progress = resume(firstCarriedWord(pixelIndex));
+  if (onFrame && ((dispatch.flags & kResumes) != 0u || dispatch.firstEntry > 0u)) progress = resume(firstCarriedWord(pixelIndex));
 
   for (uint batch = begin; batch < end; batch += kGroupSize) {
     barrier();
     if (slot < kBlockCount * kWordsPerBlock) touching[slot] = 0u;
     barrier();
     if (batch + slot < end) {
-      stage(Shapes(dispatch.shapes).at[Words(dispatch.entries).at[batch + slot]], groupInBand + uvec2(dispatch.left, dispatch.top));
+      uint entry = Words(dispatch.entries).at[batch + slot];
+      if (entryMayTouch(entry, gl_WorkGroupID.xy & uvec2(1u, 7u))) {
+        stage(Shapes(dispatch.shapes).at[entry & ((1u << kEntryIndexBits) - 1u)], groupInBand + uvec2(dispatch.left, dispatch.top));
+      }
     }
     barrier();
     for (uint word = 0u; word < kWordsPerBlock; ++word) {
@@ -230,7 +218,7 @@ void main() {
   }
 
   if ((dispatch.flags & kFinishes) != 0u && end == listEnd) {
-    finish(inBand, onFrame, progress);
+    finish(groupInBand, inGroup, progress);
   } else if (onFrame) {
     suspend(firstCarriedWord(pixelIndex), progress);
   }

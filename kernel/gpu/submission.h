@@ -1,4 +1,4 @@
-// Commands for a device: uploads, dispatches and read-backs, carried out in order. It holds the buffers that
+// Commands for a device: uploads and dispatches, carried out in order. It holds the buffers that
 // they use until the device has finished with them.
 #pragma once
 
@@ -18,26 +18,18 @@ class Submission {
   Submission(const Submission&) = delete;
   Submission& operator=(const Submission&) = delete;
 
-  // Into device memory. Empty if there is nothing to upload.
-  GpuSlice upload(std::span<const std::byte> bytes);
-  GpuSlice upload(const SideStore& store);
+  // fill(mapped) writes that many bytes, which are then copied to device memory.
+  void upload(const GpuSlice& to, size_t bytes, const std::function<void(uint8_t*)>& fill);
   // For one that a dispatch reaches by its address.
   void hold(const GpuSlice& buffer) { held_.push_back(buffer); }
 
-  // `rows` are of workgroups.
-  template <typename Dispatch>
-  void dispatch(Shader shader, const Dispatch& dispatch, IndexRange rows) {
-    record(shader, std::as_bytes(std::span(&dispatch, 1)), dispatch.width, rows);
-  }
-  void readBack(const GpuSlice& from, const GpuSlice& to, size_t offset, size_t bytes);
+  // `columns` and `rows` are of workgroups.
+  void dispatch(Shader shader, std::span<const std::byte> constants, uint32_t columns, IndexRange rows);
 
   void submit();
   void wait(const Cancellation& cancellation);
 
  private:
-  // fill(mapped) writes that many bytes.
-  GpuSlice stage(size_t bytes, const std::function<void(uint8_t*)>& fill);
-  void record(Shader shader, std::span<const std::byte> constants, uint32_t width, IndexRange rows);
   // Orders everything recorded or submitted so far before what follows.
   void barrier(vk::PipelineStageFlags nextStage, vk::AccessFlags nextAccess);
 
@@ -45,7 +37,6 @@ class Submission {
   GpuQueue& queue_;
   std::shared_ptr<CommandSlot> slot_;
   Arena staging_;
-  Arena uploaded_;
   std::vector<GpuSlice> held_;
   bool inFlight_ = false;
 };

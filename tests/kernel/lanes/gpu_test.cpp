@@ -45,6 +45,20 @@ TEST_F(Gpu, BlendsOnceAGlowStrokeThatSpansDispatchesAndBuffers) {
   expectCpuPixels(*open(small), scene);
 }
 
+TEST_F(Gpu, BinsManyChunksOfShapesOverSeveralSlabs) {
+  v1::Scene scene = sceneOf(4200, 520, "#000", R"({"lines": {"width": [5]}})");
+  v1::Lines& lines = *scene.mutable_layers(0)->mutable_items(0)->mutable_lines();
+  Dice dice(2);
+  for (int i = 0; i < 1100; ++i) {
+    const double x = dice.between(-100, 4300);
+    for (const double number :
+         {x, dice.between(-50, 570), x + dice.between(-200, 200), dice.between(-50, 570)})
+      lines.add_points(number);
+    lines.add_rgba(dice.word());
+  }
+  expectCpuPixels(*open(options()), scene);
+}
+
 TEST_F(Gpu, DrawsAFrameOver128MiB) {
   expectCpuPixels(*open(options()), sceneOf(8200, 4100, "#10203080", R"(
     {"lines": {"points": [0, 0, 8200, 4100, 8200, 0, 0, 4100], "width": [9], "color": ["#38bdf8a0"]}},

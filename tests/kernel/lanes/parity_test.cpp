@@ -104,6 +104,13 @@ TEST_F(Parity, HoldsUnderCameras) {
   });
 }
 
+TEST_F(Parity, HoldsBesideALabelBetweenTwoRunsOfDepth) {
+  expectOneDigest(sceneFromJson(R"({"width": 64, "height": 40, "cameras": {"eye": {"flat": {}}}, "layers": [
+      {"camera": "eye", "kind": "MAP_3D", "items": [{"labels": {"text": ["Quay"], "anchors": [-21, 2], "color": ["red"]}}]},
+      {"items": [{"quads": {"centers": [32, 20], "radius": [40], "color": ["#00f8"]}}]},
+      {"camera": "eye", "items": [{"points3d": {"centers": [0, 0, 0], "radius": [40], "color": ["#0f04"]}}]}]})"));
+}
+
 TEST_F(Parity, HoldsForDecorationsInMotion) {
   expectParityOfSeeds(40, 85, [](uint64_t seed, v1::View& view) {
     view.set_time(0.1 * static_cast<double>(seed % 20));

@@ -25,14 +25,14 @@ const std::set<uint32_t> kExactOperations{
     OpConstantFalse, OpConstantComposite, OpConstantNull, OpUndef, OpVariable, OpFunction, OpFunctionEnd,
     // Control
     OpLabel, OpBranch, OpBranchConditional, OpSwitch, OpSelectionMerge, OpLoopMerge, OpPhi, OpReturn,
-    OpUnreachable, OpControlBarrier,
+    OpUnreachable, OpControlBarrier, OpMemoryBarrier,
     // Moving values
     OpLoad, OpStore, OpAccessChain, OpCompositeConstruct, OpCompositeExtract, OpCompositeInsert,
     OpVectorShuffle, OpCopyLogical, OpSelect, OpBitcast,
     // Integers and logic, without division
-    OpIAdd, OpISub, OpIMul, OpBitCount, OpBitwiseAnd, OpBitwiseOr, OpBitwiseXor, OpAtomicOr, OpIEqual,
-    OpINotEqual, OpULessThan, OpSLessThan, OpUGreaterThan, OpUGreaterThanEqual, OpShiftLeftLogical,
-    OpShiftRightLogical, OpLogicalAnd, OpLogicalOr, OpLogicalNot, OpAny,
+    OpIAdd, OpISub, OpIMul, OpBitCount, OpBitwiseAnd, OpBitwiseOr, OpBitwiseXor, OpAtomicOr, OpAtomicIAdd,
+    OpULessThanEqual, OpIEqual, OpINotEqual, OpULessThan, OpSLessThan, OpUGreaterThan, OpUGreaterThanEqual,
+    OpShiftLeftLogical, OpShiftRightLogical, OpLogicalAnd, OpLogicalOr, OpLogicalNot, OpAny,
     // Floats
     OpFNegate, OpFOrdEqual, OpFOrdLessThan, OpFOrdGreaterThan, OpFOrdLessThanEqual, OpFOrdGreaterThanEqual,
     OpConvertUToF, OpConvertFToU};
