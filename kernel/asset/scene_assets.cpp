@@ -237,6 +237,7 @@ v1::Provenance SceneAssets::provenance() const {
 
 void SceneAssets::startAfresh() {
   cache_ = nullptr;
+  afresh_ = true;
   slots_.clear();
   imageBytes_ = 0;
 }

@@ -72,6 +72,7 @@ class SceneAssets {
 
   // Forgets all work and stops using the cache's decoded images, so that a timed run reuses nothing.
   void startAfresh();
+  bool afresh() const { return afresh_; }
 
  private:
   struct Asset {
@@ -89,6 +90,7 @@ class SceneAssets {
 
   const v1::Scene& scene_;
   AssetCache* cache_;
+  bool afresh_ = false;
   std::map<std::string_view, Asset> assets_;
   std::atomic<uint64_t> imageBytes_ = 0;
 

@@ -11,6 +11,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace karat::HWY_NAMESPACE {
 
+#define PIXEL_FN HWY_INLINE
+#define precise const
+#include "kernel/pixel/transition.h"
+#undef precise
+#undef PIXEL_FN
+
 class EffectRunner {
  public:
   HWY_INLINE explicit EffectRunner(const EffectJob& job)
@@ -54,21 +60,25 @@ class EffectRunner {
     for (const EffectStep& step : steps_) {
       if (step.reads == kReadsInPlace) fetch(step.source, stretch, fetched_);
       if (step.reads == kReadsEnlarged) fetchEnlarged(step, stretch);
-      apply(step, stretch, row);
+      step.reads == kReadsAnywhere ? roam(step, stretch, row) : apply(step, stretch, row);
     }
   }
 
   // The step is taken by value, so that stores to the row cannot alias it.
   HWY_NOINLINE void apply(const EffectStep step, const Stretch stretch, Row& row) const {
-    StepInputs inputs{};
-    if (step.reads == kReadsAnywhere) {
-      inputs.first = sourceOf(step.source);
-      inputs.second = sourceOf(std::min<uint>(step.source + 1, job_.inputs.size() - 1));
-    }
+    const F y = static_cast<float>(stretch.y) + 0.5f;
+    for (int index = 0; index < stretch.count; index += kLanes)
+      row.set(index,
+              applyStep(step, row.get(index), fetched_.get(index), centresFrom(stretch.left + index), y));
+  }
+
+  HWY_NOINLINE void roam(const EffectStep step, const Stretch stretch, Row& row) const {
+    const Source first = sourceOf(step.source);
+    const Source second = sourceOf(std::min<uint>(step.source + 1, job_.inputs.size() - 1));
     const F y = static_cast<float>(stretch.y) + 0.5f;
     for (int index = 0; index < stretch.count; index += kLanes) {
-      inputs.fetched = fetched_.get(index);
-      row.set(index, applyStep(step, row.get(index), inputs, centresFrom(stretch.left + index), y));
+      row.set(index,
+              applyRoamingStep(step, row.get(index), first, second, centresFrom(stretch.left + index), y));
     }
   }
 

@@ -6,6 +6,7 @@
 #define KARAT_KERNEL_CPU_PATH_PAINTER_INL_H_
 #endif
 
+#include "kernel/cpu/cell_painter-inl.h"
 #include "kernel/cpu/ramp-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -25,7 +26,11 @@ class PathPainter {
                   reinterpret_cast<const uint8_t*>(sets + 2)};
     }
     layer.markDrawn(coverage.wanted);
-    if (HWY_UNLIKELY(shape.style & (kPainted | kClipped))) return drawInGeneral(shape, coverage, layer);
+    if (HWY_UNLIKELY(shape.style & (kPainted | kClipped))) {
+      if ((shape.style & kPainted) && side_.as<PaintRecord>(addressIn(shape.girth))->kind == kCells)
+        return drawCells(shape, place_, job_, layer);
+      return drawInGeneral(shape, coverage, layer);
+    }
 
     const Ink ink = inkOfShape(shape, lights_);
     const F full = opacityOfCoverage(255.0f, shape.alpha);

@@ -92,6 +92,8 @@ class TilePlace {
     }
   }
 
+  HWY_INLINE PixelRect area() const { return {left_, top_, left_ + kTileSide, top_ + kTileSide}; }
+
   // Every vector of a block starts a row, unless it is narrower than one.
   HWY_INLINE F x(Part part) const {
     return load(columnX_[part.block & 7] + (kLanes < 4 ? part.firstPixel : 0));

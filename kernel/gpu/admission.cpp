@@ -7,6 +7,7 @@
 #include "kernel/draw/shape_maker.h"
 #include "kernel/draw/shape_sink.h"
 #include "kernel/gpu/dispatch.h"
+#include "kernel/pixel/cell_record.h"
 #include "kernel/pixel/paint_record.h"
 
 namespace karat {
@@ -26,6 +27,7 @@ class ProbeBuilder {
     addDistanceFields();
     const uint32_t plainEnd = shapeCount();
     addPaintsAndLayers();
+    addCells();
     const std::array weights{0.11f, 0.23f, 0.31f, 0.22f, 0.13f};
     const uint32_t address = sink_.side().write<float>(weights);
     list_.passes = {{.target = 0, .background = 0x20406020, .shapes = {0, plainEnd}, .plain = true},
@@ -131,6 +133,32 @@ class ProbeBuilder {
       addMarker(kMaskLayer | turn % 8 << 8, tile);
       addMarker(kBlendLayer | turn << 8, tile);
     }
+  }
+
+  // Two rows of two cells, on the canvas's own pixels and then turned.
+  void addCells() {
+    constexpr uint kSide = 5;
+    constexpr uint kTexels = 4 * kSide + 4 * kWordsPerCell + 4 * kSide;
+    std::vector<uint> words;
+    for (const uint step : {1, 2}) {
+      for (uint pixel = 0; pixel < 2 * kSide; ++pixel)
+        words.push_back(pixel / kSide * step | pixel % kSide << kCellNumberBits);
+    }
+    for (uint cell = 0; cell < 4; ++cell)
+      words.insert(words.end(), {kTexels + cell, kSide | kColouredTile, colour(), colour()});
+    while (words.size() < kTexels + 10 * kSide) words.push_back(static_cast<uint>(random_() * 3));
+
+    PaintRecord record{.kind = kCells,
+                       .flags = kClear,
+                       .data = sink_.side().write<uint>(words),
+                       .width = 2 * kSide,
+                       .height = 2 * kSide,
+                       .paintFromCanvas = {1, 0, 0, 1, -83, -51},
+                       .values = {0.1f, 0.1f}};
+    sink_.addSolid({0, 1, brushOf(record).paint}, {83, 51, 93, 61});
+    record.flags |= kBilinear;
+    std::ranges::copy(std::array{0.71f, 0.13f, -0.13f, 0.71f, 6.1f, -35.3f}, record.paintFromCanvas);
+    sink_.addSolid({0, 1, brushOf(record).paint}, {0, 46, 18, 64});
   }
 
   PixelRect frame_{0, 0, kProbeWidth, kProbeHeight};

@@ -8,6 +8,9 @@
 #include "kernel/pixel/tone.h"
 #include "kernel/pixel/post.h"
 #include "kernel/pixel/effect.h"
+#include "kernel/pixel/gradient.h"
+#include "kernel/pixel/texture.h"
+#include "kernel/pixel/transition.h"
 
 layout(local_size_x = kGroupWidth, local_size_y = kGroupHeight) in;
 layout(push_constant) uniform Constants { EffectDispatch dispatch; };
@@ -42,10 +45,14 @@ Pixel runSteps(uvec2 at) {
   Pixel pixel = Pixel(0.0f, 0.0f, 0.0f, 0.0f);
   for (uint index = 0u; index < dispatch.stepCount; ++index) {
     EffectStep step = Steps(dispatch.steps).at[index];
-    StepInputs inputs = StepInputs(pixel, sourceOf(step.source), sourceOf(step.source + 1u));
-    if (step.reads == kReadsInPlace) inputs.fetched = fetch(Inputs(dispatch.inputs).at[step.source], at.x, at.y);
-    if (step.reads == kReadsEnlarged) inputs.fetched = fetchEnlarged(Inputs(dispatch.inputs).at[step.source], step, x, y);
-    pixel = applyStep(step, pixel, inputs, x, y);
+    if (step.reads == kReadsAnywhere) {
+      pixel = applyRoamingStep(step, pixel, sourceOf(step.source), sourceOf(step.source + 1u), x, y);
+      continue;
+    }
+    Pixel fetched = pixel;
+    if (step.reads == kReadsInPlace) fetched = fetch(Inputs(dispatch.inputs).at[step.source], at.x, at.y);
+    if (step.reads == kReadsEnlarged) fetched = fetchEnlarged(Inputs(dispatch.inputs).at[step.source], step, x, y);
+    pixel = applyStep(step, pixel, fetched, x, y);
   }
   return pixel;
 }

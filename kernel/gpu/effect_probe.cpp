@@ -55,11 +55,23 @@ DrawList effectProbe() {
       .first = -2, .taps = weights.size(), .weights = side.write<float>(weights), .mirrors = true};
   const uint32_t glow = add({.inputs = {bright}, .filter = mirrored}, 4, TargetFormat::Float);
 
+  std::vector<EffectStep> roaming;
+  for (uint kind = kSquaresStep; kind <= kContrastStep; ++kind) {
+    roaming.push_back({.kind = kind,
+                       .reads = kReadsAnywhere,
+                       .spacing = {4.0f / canvas.width, 4.0f / canvas.height},
+                       .values = {0.41f, 0.83f, 0.21f, -0.17f, 0.79f, 0.13f}});
+  }
+  roaming.push_back({.kind = kExposureStep, .values = {0.125f}});
+  const Effect transitions{side.write<EffectStep>(roaming), static_cast<uint32_t>(roaming.size())};
+  const uint32_t mixed = add({.inputs = {bright, glow}, .effect = transitions}, 4, TargetFormat::Float);
+
   // The gains between the tone curves undo most of what each compresses.
   const Effect chain = effectOf({
       {.kind = kTakeStep, .reads = kReadsInPlace},
       {.kind = kGlowStep, .reads = kReadsEnlarged, .source = 1, .spacing = {0.5f, 1 / 3.0f}},
       {.kind = kSharpenStep, .reads = kReadsEnlarged, .source = 2, .spacing = {0.5f, 0.5f}, .values = {0.2f}},
+      {.kind = kGlowStep, .reads = kReadsEnlarged, .source = 3, .spacing = {0.5f, 0.5f}},
       {.kind = kReinhardStep},
       {.kind = kExposureStep, .values = {2.3f}},
       {.kind = kAcesStep},
@@ -70,7 +82,7 @@ DrawList effectProbe() {
       {.kind = kEncodeStep, .values = {1}},
       {.kind = kDitherStep, .seed = 8, .values = {1}},
   });
-  add({.inputs = {lit, glow, encoded}, .effect = chain}, 2, TargetFormat::Rgba16);
+  add({.inputs = {lit, glow, encoded, mixed}, .effect = chain}, 2, TargetFormat::Rgba16);
   return list;
 }
 

@@ -3,6 +3,8 @@
 #include "kernel/pixel/gradient.h"
 #include "kernel/pixel/texture.h"
 #include "kernel/pixel/blurred_rect.h"
+#include "kernel/pixel/cell_record.h"
+#include "kernel/pixel/cells.h"
 
 ARRAY_AT(Paints, PaintRecord, 16);
 ARRAY_AT(Ramp, RampPiece, 16);
@@ -46,6 +48,7 @@ PIXEL_FN Pixel blendPath(Pixel pixel, Shape shape, F x, F y) {
 
   PaintRecord paint = Paints(addressIn(shape.girth)).at[0];
   if (paint.kind == kBlurredRect) return blend(pixel, inkOfShape(shape, lights()), blurredRectAlpha(paint, x, y) * opacity);
+  if (paint.kind == kCells) return blendCells(pixel, shape, lights(), paint, inSideStore(paint.data), x, y, opacity);
   if (paint.kind >= kImage) {
     Texels texels = paint.kind == kImage ? inSideStore(paint.data) : Addresses(dispatch.inputs).at[paint.data];
     return blendTexture(pixel, shape, lights(), paint, texels, x, y, opacity);

@@ -1,6 +1,6 @@
 add_subdirectory(svg)
 
 karat_library(import
-  SOURCES import.cpp
+  SOURCES cells.cpp import.cpp
   PUBLIC karat_proto_scene
-  PRIVATE karat_asset karat_image karat_message karat_svg)
+  PRIVATE karat_asset karat_cells karat_image karat_message karat_svg)

@@ -4,6 +4,7 @@
 #include "kernel/base/error.h"
 #include "kernel/base/file.h"
 #include "kernel/image/image.h"
+#include "kernel/import/cells.h"
 #include "kernel/import/svg/svg.h"
 #include "kernel/message/read.h"
 
@@ -24,7 +25,7 @@ v1::Scene sceneOfPicture(std::string bytes) {
 }  // namespace
 
 bool isSceneFile(const std::filesystem::path& path) {
-  return isMessageFile(path) || svg::hasSvgExtension(path);
+  return isMessageFile(path) || svg::hasSvgExtension(path) || cellFormatOf(path);
 }
 
 v1::Scene importScene(const std::filesystem::path& name, std::string bytes,
@@ -33,12 +34,15 @@ v1::Scene importScene(const std::filesystem::path& name, std::string bytes,
     if (isAssetImage(bytes) || hasImageExtension(name)) return sceneOfPicture(std::move(bytes));
     if (name.has_extension() ? svg::hasSvgExtension(name) : svg::looksLikeSvg(bytes))
       return svg::importSvg(std::move(bytes), options);
+    if (const std::optional<CellFormat> format = cellFormatOf(name, bytes))
+      return importCells(*format, std::move(bytes), options);
   } catch (const Error& error) {
     throw error.within(name.string());
   }
   if (name.has_extension() && !isMessageFile(name)) {
     fail(ErrorCode::BadInput,
-         "{}: is neither a scene, whose name ends in .json or .pb, nor SVG, nor a PNG, JPEG or WebP picture",
+         "{}: is neither a scene, whose name ends in .json or .pb, nor SVG, nor cells (.pix, .ssf, "
+         ".ans, .esc or .txt), nor a PNG, JPEG or WebP picture",
          name.string());
   }
   v1::Scene scene;

@@ -10,7 +10,8 @@ namespace karat {
 
 // For help texts.
 inline constexpr const char* kSceneFileKinds =
-    "A scene, as .json or binary .pb, an SVG drawing, or a PNG, JPEG or WebP picture";
+    "A scene, as .json or binary .pb, an SVG drawing, a .pix, .ssf or ANSI text (.ans, .esc, .txt), or a "
+    "PNG, JPEG or WebP picture";
 
 // Whether the extension, in any letter case, is that of a scene or of a drawing that becomes one.
 bool isSceneFile(const std::filesystem::path& path);

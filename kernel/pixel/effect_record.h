@@ -33,6 +33,17 @@ const uint kGrainStep = 10u;   // noise of strength [0], from `seed`
 const uint kEncodeStep = 11u;  // from linear light to sRGB; finely enough for 16 bits if [0] is not 0
 const uint kDitherStep = 12u;  // noise [0] wide, from `seed`
 
+// These read anywhere, and add what they make of it. A transition's inputs have the target's size; [0] is its
+// progress, `spacing` holds the reciprocals of the width and height, and other lengths are shares of those.
+const uint kSquaresStep = 13u;  // [1] is a square's side, and [2] its reciprocal
+const uint kHeartStep = 14u;    // [1] is the reciprocal of the heart's size
+const uint kDotsStep = 15u;     // [1] is a grown dot's radius, in sides of its square
+const uint kTwistStep = 16u;  // [1] to [4] turn offsets from the centre, as a b c d in SVG; [5] is the flash
+const uint kDropStep = 17u;   // [1] is how far the first picture has fallen
+const uint kDispersionStep = 18u;
+const uint kRippleStep = 19u;    // [1] is the waves' height
+const uint kContrastStep = 20u;  // no transition: it sharpens one input by [0]
+
 struct EffectStep {
   uint kind;
   uint reads;

@@ -18,6 +18,9 @@ const uint kImage = 4u;   // straight RGBA8 at the address `data`
 const uint kTarget = 5u;  // the floats of the pass's input number `data`
 // In units of sigma, about its centre: half sides [0] and [1], and corner radius [2].
 const uint kBlurredRect = 6u;
+// A texture that is made of cells: see cell_record.h. Only a kSolid shape of full alpha has it. Without
+// kBilinear or kAlphaOnly it lies on the canvas's own pixels, and covers the shape's bounds.
+const uint kCells = 7u;
 
 const uint kPad = 0u;
 const uint kRepeat = 1u;

@@ -16,6 +16,29 @@ karat_library(scene
     camera/projected.cpp
     camera/sight.cpp
     camera/solids.cpp
+    cells/atlas.cpp
+    cells/batch.cpp
+    cells/buffers.cpp
+    cells/cell_pen.cpp
+    cells/cells_item.cpp
+    cells/effects.cpp
+    cells/emitter.cpp
+    cells/font_tiles.cpp
+    cells/particles.cpp
+    cells/styles.cpp
+    cells/terminal_grid.cpp
+    cells/tile.cpp
+    cells/tile_cache.cpp
+    cells/tile_source.cpp
+    cells/transitions.cpp
+    cells/widgets/collections.cpp
+    cells/widgets/containers.cpp
+    cells/widgets/controls.cpp
+    cells/widgets/label.cpp
+    cells/widgets/layout.cpp
+    cells/widgets/page.cpp
+    cells/widgets/theme.cpp
+    cells/xoshiro.cpp
     decor/flourishes.cpp
     decor/gauge.cpp
     decor/graph.cpp
@@ -44,6 +67,8 @@ karat_library(scene
     post/shape_lighter.cpp
     text/scene_fonts.cpp
     text/text_item.cpp
+    textures/planning.cpp
+    textures/steps.cpp
     vector/blurred_rect_item.cpp
     vector/brushes.cpp
     vector/gradients.cpp
@@ -52,5 +77,5 @@ karat_library(scene
     vector/path_item.cpp
     vector/regions.cpp
     viewport.cpp
-  PUBLIC karat_asset karat_draw karat_proto_scene
+  PUBLIC karat_asset karat_cells karat_draw karat_proto_scene
   PRIVATE karat_colour karat_outline karat_text)

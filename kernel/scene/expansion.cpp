@@ -1,5 +1,6 @@
 #include "kernel/scene/expansion.h"
 
+#include "kernel/scene/cells/particles.h"
 #include "kernel/scene/decor/decorations.h"
 #include "kernel/scene/decor/ramp.h"
 #include "kernel/scene/lower.h"
@@ -58,6 +59,8 @@ bool expandKind(const v1::Item& item, Expansion& out) {
       return by(item.ice_drips());
     case v1::Item::kRaven:
       return by(item.raven());
+    case v1::Item::kParticles:
+      return by(item.particles());
     case v1::Item::kGlowStroke:
       return (item.glow_stroke().has_flow() || !out.effects) && by(item.glow_stroke(), false);
     case v1::Item::kGlowStroke3D:

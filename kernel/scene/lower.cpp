@@ -13,6 +13,7 @@
 #include "kernel/scene/camera/depth_order.h"
 #include "kernel/scene/camera/ground_outlines.h"
 #include "kernel/scene/camera/projected.h"
+#include "kernel/scene/cells/cells_item.h"
 #include "kernel/scene/inspect.h"
 #include "kernel/scene/item.h"
 #include "kernel/scene/passes.h"
@@ -110,7 +111,9 @@ class Lowering {
  public:
   Lowering(const v1::Scene& scene, const v1::View& view, SceneAssets& assets,
            const Cancellation& cancellation, PlanOptions options = {})
-      : assets_(assets),
+      : scene_(scene),
+        time_(view.time()),
+        assets_(assets),
         cancellation_(cancellation),
         picking_(options.picking),
         palette_(scene, view.time()),
@@ -214,6 +217,7 @@ class Lowering {
     if (item.has_path()) return lowerItem(item.path(), job);
     if (item.has_text()) return lowerItem(item.text(), job);
     if (item.has_image()) return lowerItem(item.image(), job);
+    if (item.has_cells()) return lowerItem(item.cells(), scene_, time_, job);
     if (item.has_blurred_rect()) return lowerItem(item.blurred_rect(), job);
     if (item.has_lines()) return lowerAsOutlines(item.lines(), job);
     if (item.has_quads()) return lowerAsOutlines(item.quads(), job);
@@ -319,6 +323,8 @@ class Lowering {
     lowerItem(item.glow_stroke(), job, list_.ladders.data(), ladder);
   }
 
+  const v1::Scene& scene_;
+  double time_;
   SceneAssets& assets_;
   const Cancellation& cancellation_;
   const bool picking_;

@@ -29,10 +29,10 @@ class PassBuilder {
   std::optional<uint32_t> addCanvas(uint32_t index, bool cutToContent) {
     const Canvas& canvas = plan_.canvases[index];
     const uint64_t liveBefore = mark();
-    Pass pass{.background = index == 0 ? plan_.background : 0,
+    Pass pass{.background = index == 0 ? plan_.background : canvas.background,
               .work = work_[index],
               .plain = canvas.format != TargetFormat::LinearFloat,
-              .linear = index == 0 && plan_.finish.hdr};
+              .linear = index == 0 ? plan_.finish.hdr : canvas.linear};
     if (!canvas.steps.empty())
       pass.shapes = {canvas.steps.front().shapes.begin, canvas.steps.back().shapes.end};
     for (const uint32_t pattern : canvas.patterns) pass.inputs.push_back(addTile(pattern));
@@ -156,6 +156,7 @@ class PassBuilder {
       return addForeshortened(step, *composite.foreshortening, source, outer, pass);
     const std::optional<Affine> canvasFromOuter = composite.outerFromCanvas.inverse();
     if (!canvasFromOuter) return;
+    if (composite.opacity) return addPadded(step, *canvasFromOuter, source, outer, pass);
     const Target drawn = list_.targets[source];
     const PixelRect content = drawn.bounds();
     const PixelRect visible =
@@ -193,6 +194,34 @@ class PassBuilder {
         step,
         paintedBrush(record, textureFromOuter, Brush::solid(composite.tint.value_or(0xff)), sink_.side()),
         pixelsTouching(transformedBox(outerFromTexture, reach), outer.bounds), outer, pass);
+  }
+
+  void addPadded(const Step& step, Affine textureFromOuter, uint32_t source, const Canvas& outer,
+                 Pass& pass) {
+    // Bilinear sampling would skip pixels of a picture that shrinks to half or less, so they are averaged
+    // first.
+    const Composite& composite = plan_.composites[step.number];
+    for (const bool vertical : {true, false}) {
+      const auto length =
+          static_cast<int32_t>(vertical ? list_.targets[source].height : list_.targets[source].width);
+      const double shown =
+          lengthOf(vertical ? composite.outerFromCanvas.yAxis : composite.outerFromCanvas.xAxis);
+      const auto factor =
+          static_cast<int32_t>(std::clamp(1 / shown + 1e-6, 1.0, std::min(1.0 * length, 1024.0)));
+      if (factor == 1) continue;
+      BlurAxis axis = planShrinkingAxis(length + factor - 1, factor, sink_.side());
+      axis.filter->mirrors = true;
+      source = addFilter(source, axis, vertical, step.path);
+      textureFromOuter =
+          Affine::scaling(vertical ? 1 : 1.0 / factor, vertical ? 1.0 / factor : 1) * textureFromOuter;
+    }
+    const Target& drawn = list_.targets[source];
+    PaintRecord record = textureRecord(kTarget, kPad | (hitsTexelCentres(textureFromOuter) ? 0 : kBilinear),
+                                       drawn.width, drawn.height);
+    record.data = static_cast<uint>(pass.inputs.size());
+    pass.inputs.push_back(source);
+    setShapeOf(step, paintedBrush(record, textureFromOuter, {.alpha = *composite.opacity}, sink_.side()),
+               outer.bounds, outer, pass);
   }
 
   void addForeshortened(const Step& step, Foreshortening map, uint32_t source, const Canvas& outer,

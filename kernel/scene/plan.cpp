@@ -188,6 +188,8 @@ void Planner::addKind(const v1::Item& item, const Place& place, const PathLink& 
       return addCounted(item.glow_stroke(), "points", step, !item.glow_stroke().has_path());
     case v1::Item::kGroup:
       return addGroup(item, place, path, {});
+    case v1::Item::kTextures:
+      return addTextures(item.textures(), place, path);
     case v1::Item::kPath:
       return addPainted(step, item.path().fill(), item.path().stroke().paint(),
                         v1::Paint::default_instance());

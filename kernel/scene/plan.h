@@ -99,6 +99,9 @@ struct Composite {
   Point sigma;                                   // in the offscreen canvas's pixels
   std::optional<uint32_t> tint;                  // 0xRRGGBBAA, for a shadow
   std::optional<Foreshortening> foreshortening;  // in place of all those; it covers its place's clip
+  // Of a whole canvas, which then covers its place's clip, and goes on beyond its edges with its outermost
+  // pixels.
+  std::optional<float> opacity;
 };
 
 // One effect step, which reads whole canvases.
@@ -118,6 +121,8 @@ struct Canvas {
   int32_t shrinking = 1;  // a pattern's tile is drawn this many times too large, and then averaged down
   bool whole = false;     // its target covers all of it, and is filled once however many read it
   std::optional<Mixture> mixture;  // fills a whole canvas, in place of steps
+  uint32_t background = 0;         // 0xRRGGBBAA
+  bool linear = false;             // whether that must be turned into linear light
 };
 
 // Consecutive steps of one canvas that share a depth target.
@@ -159,6 +164,7 @@ struct Plan {
   std::deque<Stance> stances;
   std::deque<v1::Item> resized;
   std::deque<PathLink> links;
+  std::deque<std::string> fields;
   std::deque<PatternTargets> patterns;
   std::unique_ptr<Expander> expander;
 };

@@ -119,6 +119,14 @@ class Planner {
   // Runs `draw` facing the eye, with its origin at a point of two or three numbers, and a size as its unit.
   void pinnedAt(std::span<const double> pin, const Place& place, const PathLink& path, const DrawAt& draw);
 
+  // Render textures: see textures/planning.cpp.
+  struct TextureSet;
+  void addTextures(const v1::Textures& textures, const Place& place, const PathLink& path);
+  uint32_t addTexture(const v1::Textures::Texture& texture, const TextureSet& set, const PathLink& path);
+  uint32_t addMixture(Mixture mixture, const PathLink& path);
+  void showTexture(const v1::Textures::Composite& composite, uint32_t canvas, const TextureSet& set,
+                   const PathLink& path);
+
   const Palette& palette_;
   Plan plan_;
   bool picking_ = false;

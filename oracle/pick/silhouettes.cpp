@@ -94,7 +94,7 @@ void Silhouettes::makeOpaque(Shape& shape) {
   if ((shape.style & kPainted) == 0) return;
   // A picture keeps its holes.
   PaintRecord& paint = recordAt<PaintRecord>(list_, shape.girth);
-  if (paint.kind == kImage || paint.kind == kTarget) {
+  if (paint.kind == kImage || paint.kind == kTarget || paint.kind == kCells) {
     paint.flags |= kAlphaOnly;
   } else if (paint.kind != kBlurredRect) {
     shape.style &= ~kPainted;

@@ -2,6 +2,8 @@
 
 #include "kernel/outline/flatten.h"
 #include "kernel/scene/camera/cameras.h"
+#include "kernel/scene/cells/cells_item.h"
+#include "kernel/scene/cells/particles.h"
 #include "kernel/scene/lower.h"
 #include "kernel/scene/plan.h"
 #include "kernel/scene/vector/path_item.h"
@@ -66,9 +68,13 @@ class Surveyor {
   }
 
   void rect(const v1::Rect& rect) const {
-    for (const double x : {rect.x(), rect.x() + rect.width()}) {
-      for (const double y : {rect.y(), rect.y() + rect.height()}) point(Point{x, y});
-    }
+    box({{rect.x(), rect.y()}, {rect.x() + rect.width(), rect.y() + rect.height()}});
+  }
+
+  void box(const Box& box) const {
+    if (box.low.x > box.high.x) return;
+    for (const Point corner : {box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}})
+      point(corner);
   }
 
   void prisms(const v1::Prisms& prisms) const {
@@ -173,6 +179,16 @@ void Content::visitKind(const v1::Item& item, const Stance& stance, uint32_t dep
   if (Surveyor(stance, visit).item(item)) return;
   if (item.has_group()) {
     for (const v1::Item& inner : item.group().items()) visitItem(inner, stance, depth, visit);
+  } else if (item.has_cells()) {
+    Surveyor(stance, visit).box(boundsOfCells(item.cells(), scene_));
+  } else if (item.has_particles()) {
+    Surveyor(stance, visit).box(reachOfParticles(item.particles(), scene_));
+  } else if (item.has_textures()) {
+    const auto side = [](double own, uint32_t scenes) { return own > 0 ? own : scenes; };
+    Surveyor(stance, visit)
+        .box({{},
+              {side(item.textures().width(), scene_.width()),
+               side(item.textures().height(), scene_.height())}});
   } else if (item.has_nodes() || (item.has_graph() && item.graph().style() == v1::Graph::STRAIGHT)) {
     visitNodes(item.has_nodes() ? item.nodes() : item.graph().nodes(), stance, visit);
   } else {

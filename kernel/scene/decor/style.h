@@ -6,6 +6,7 @@
 #include "kernel/scene/decor/spots.h"
 #include "kernel/scene/expansion.h"
 #include "kernel/scene/ink.h"
+#include "kernel/scene/split_mix.h"
 
 namespace karat {
 
@@ -65,20 +66,15 @@ void pinAt(Spot spot, bool inSpace, Expansion& out);
 // Seeded numbers by SplitMix64. Each index has a stream of its own, so none depends on those before it.
 class Chance {
  public:
-  Chance(uint32_t seed, uint32_t index) : state_(uint64_t{seed} << 32 | index) { state_ = nextBits(); }
+  Chance(uint32_t seed, uint32_t index) : state_(uint64_t{seed} << 32 | index) {
+    state_ = nextSplitMix(state_);
+  }
 
   double between(double low, double high) {
-    return low + (high - low) * (static_cast<double>(nextBits() >> 11) * 0x1p-53);
+    return low + (high - low) * (static_cast<double>(nextSplitMix(state_) >> 11) * 0x1p-53);
   }
 
  private:
-  uint64_t nextBits() {
-    uint64_t bits = state_ += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-  }
-
   uint64_t state_;
 };
 
