@@ -3,6 +3,7 @@
 // Without scenes it draws the workloads, and the sample scenes with and without post chains if
 // KARAT_TEST_DATA is set. Cases are named scene/renderer/threads. It ends with a Markdown table of the
 // medians.
+// render_bench --write FOLDER saves those scenes instead, for the other benchmarks.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
@@ -11,13 +12,14 @@
 #include <map>
 #include <set>
 
+#include "kernel/base/file.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/simd.h"
 #include "kernel/cpu/cpu_lane.h"
 #include "kernel/gpu/gpu_lane.h"
 #include "kernel/message/read.h"
 #include "kernel/scene/lower.h"
-#include "tests/bench/render/look_workloads.h"
+#include "tests/bench/render/odd_workloads.h"
 #include "tests/bench/render/peer.h"
 #include "tests/bench/render/vector_workloads.h"
 #include "tests/support/scenes.h"
@@ -46,6 +48,7 @@ std::deque<Subject> loadSubjects(const std::vector<std::filesystem::path>& files
   for (const std::string& name : test::workloadNames()) subjects.emplace_back(name, test::workload(name, 1));
   add(vectorWorkloads(1));
   add(cityWorkloads(1));
+  add(oddWorkloads(77));
   if (const char* data = std::getenv("KARAT_TEST_DATA")) {
     for (const auto& entry : std::filesystem::directory_iterator(std::filesystem::path(data) / "scenes")) {
       if (!isMessageFile(entry.path())) continue;
@@ -121,6 +124,11 @@ class MedianTable final : public benchmark::ConsoleReporter {
   std::map<std::string, std::map<std::string, double>> medians_;
 };
 
+void writeWorkloads(const std::filesystem::path& folder) {
+  for (const Subject& subject : loadSubjects({}))
+    writeFile(folder / (subject.name + ".pb"), subject.scene.SerializeAsString());
+}
+
 void runAll(const std::vector<std::filesystem::path>& files) {
   if (const char* cap = std::getenv("KARAT_SIMD")) capInstructionSet(cap);
   benchmark::AddCustomContext("instruction set", currentInstructionSet());
@@ -160,6 +168,10 @@ int main(int argc, char** argv) try {
   arguments.insert(arguments.end(), argv + 1, argv + argc);
   argc = static_cast<int>(arguments.size());
   benchmark::Initialize(&argc, arguments.data());
+  if (argc == 3 && arguments[1] == std::string_view("--write")) {
+    karat::bench::writeWorkloads(arguments[2]);
+    return 0;
+  }
   karat::bench::runAll({arguments.begin() + 1, arguments.begin() + argc});
   return 0;
 } catch (const std::exception& error) {
