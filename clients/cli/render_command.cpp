@@ -29,7 +29,8 @@ class RenderCommand final : public Command {
       printJson(reply);
     } else {
       printLine("{}: {}x{}", file_.path().string(), reply.width(), reply.height());
-      printLine("lane            {}: {}", v1::Lane_Name(reply.lane()), reply.lane_detail());
+      // Lane_Name would build the whole schema's descriptors, which takes as long as drawing a thumbnail.
+      printLine("lane            {}: {}", reply.lane() == v1::GPU ? "GPU" : "CPU", reply.lane_detail());
       printLine("digest          {}", reply.digest());
       printScan(reply.scan());
     }

@@ -91,11 +91,12 @@ struct Workers::Arena {
   std::optional<tbb::task_arena> threads;
 
   // Does the first of a loop on this thread, in steps that double, and returns how far it got. It gives up as
-  // soon as the whole loop looks too long. One of a few long steps could be most of the job, so those are not tried.
-  size_t runAlone(size_t count, size_t grain, const std::function<void(size_t, size_t)>& body) {
-    constexpr size_t kFewestSteps = 16;
+  // soon as the whole loop looks too long. A loop with only a step for each thread is not tried, since one
+  // step could be the whole job.
+  size_t runAlone(size_t count, size_t grain, size_t threadsToCome,
+                  const std::function<void(size_t, size_t)>& body) {
     size_t done = 0;
-    if (nanosecondsAlone <= 0 || count < kFewestSteps * grain) return done;
+    if (nanosecondsAlone <= 0 || count <= std::min<size_t>(threadsToCome, 16) * grain) return done;
     const auto began = std::chrono::steady_clock::now();
     int64_t taken = 0;
     for (bool quick = true; quick && done < count;) {
@@ -146,7 +147,7 @@ void parallelFor(size_t count, size_t grain, const std::function<void(size_t, si
 
   static auto& everyCore = *new Workers;
   Workers* workers = currentWorkers ? currentWorkers : &everyCore;
-  const size_t done = workers->arena_->runAlone(count, grain, body);
+  const size_t done = workers->arena_->runAlone(count, grain, workers->count(), body);
   if (done == count) return;
   Loop loop(workers, body);
   workers->arena_->start(workers->count()).execute([&] {

@@ -45,8 +45,13 @@ inline std::from_chars_result readDecimal(const char* begin, const char* end, do
   const bool point = next != end && *next == '.';
   next += point ? 1 : 0;
   const auto places = point ? takeDigits() : 0;
-  if (whole + places > 15 || (next != end && (*next | 0x20) == 'e'))
-    return std::from_chars(begin, end, value);
+  if (whole + places > 15 || (next != end && (*next | 0x20) == 'e')) {
+    // Through a copy, so that the caller's can stay in a register.
+    double read = value;
+    const std::from_chars_result result = std::from_chars(begin, end, read);
+    value = read;
+    return result;
+  }
   value = static_cast<double>(static_cast<int64_t>(digits)) / kPowers[places];
   return {next, std::errc()};
 }

@@ -1,4 +1,6 @@
-"""Saves a figure with lines, markers, hatches, an image and mathematics, with text as outlines and as text."""
+"""Saves lines, markers, hatches, an image and mathematics, with text as outlines and as text."""
+# Only this script needs Matplotlib, which has no type hints in Debian 12.
+# mypy: disable-error-code="import"
 import sys
 
 import matplotlib

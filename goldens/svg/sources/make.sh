@@ -3,7 +3,6 @@
 # Debian: inkscape graphviz python3-matplotlib
 set -eu
 cd "$(dirname "$0")"
-inkscape badge.svg --actions='select-by-id:title;org.inkscape.effect.filter.ColorDropShadow.noprefs' \
-  --export-filename=../inkscape.svg
+inkscape badge.svg --export-filename=../inkscape.svg
 dot -Tsvg pipeline.dot -o ../graphviz.svg
 /usr/bin/python3 chart.py ../matplotlib.svg ../matplotlib-text.svgz

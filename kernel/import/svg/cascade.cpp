@@ -5,6 +5,7 @@
 #include "kernel/import/svg/limits.h"
 #include "kernel/import/svg/selector.h"
 #include "kernel/import/svg/style.h"
+#include "kernel/import/svg/variables.h"
 
 namespace karat::svg {
 namespace {
@@ -58,6 +59,10 @@ void readBlock(std::string_view text, Block& block) {
     const bool important =
         mark != std::string_view::npos && isKeyword(trimmed(value.substr(mark + 1)), "important");
     if (important) value = trimmed(value.substr(0, mark));
+    if (name.starts_with("--") && !value.empty()) {
+      property = &customProperty();
+      value = {name.begin(), value.end()};
+    }
     if (property && !value.empty()) (important ? block.important : block.normal).push_back({property, value});
   });
 }
@@ -96,6 +101,7 @@ class Cascade {
       if (element.index % 256 == 0) checkpoint();
       if (element.tag != Tag::Characters) declare(element);
     }
+    substituteVariables(document_);
     return std::move(faces_);
   }
 

@@ -10,6 +10,8 @@ namespace karat::svg {
 inline constexpr size_t kMostBytes = size_t{128} << 20;
 // How much entities may add.
 inline constexpr size_t kMostEntityBytes = size_t{16} << 20;
+// How much text CSS variables may stand in, and for.
+inline constexpr size_t kMostVariableBytes = size_t{64} << 20;
 inline constexpr size_t kMostElements = 2'000'000;
 inline constexpr size_t kMostAttributes = 16'000'000;
 // Elements within elements, references included.

@@ -229,7 +229,7 @@ constexpr Property lacking(std::string_view name, PropertyKind kind) {
   return {name, kind,
           [](std::string_view text, const Style&, Style&) {
             return isOneOf(text, {"none", "normal", "auto", "lr", "lr-tb", "rl", "rl-tb", "horizontal-tb",
-                                  "embed", "isolate", "plaintext"})
+                                  "embed", "isolate", "plaintext", "match-source"})
                        ? Outcome::Applied
                        : kOtherwise;
           },
@@ -369,6 +369,7 @@ constexpr Property kProperties[] = {
     lacking<Outcome::UnsupportedInText>("text-transform", kInheritedInCss),
     lacking<Outcome::UnsupportedInText>("text-shadow", kInheritedInCss),
     lacking<Outcome::Unsupported>("clip", kOwn),
+    lacking<Outcome::Unsupported>("mask-mode", kOwnInCss),
     lacking<Outcome::Unsupported>("animation", kOwnInCss),
     lacking<Outcome::Unsupported>("animation-name", kOwnInCss),
     lacking<Outcome::Unsupported>("backdrop-filter", kOwnInCss),
@@ -403,6 +404,11 @@ const Property* findProperty(std::string_view name) {
 
 const Property& unknownSelector() {
   static constexpr Property kProperty = lacking<Outcome::Unsupported>("selector", kOwnInCss);
+  return kProperty;
+}
+
+const Property& customProperty() {
+  static constexpr Property kProperty = lacking<Outcome::Invalid>("variable", kInheritedInCss);
   return kProperty;
 }
 

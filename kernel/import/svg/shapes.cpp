@@ -1,7 +1,9 @@
 #include "kernel/import/svg/shapes.h"
 
+#include "kernel/base/scratch.h"
 #include "kernel/import/svg/markers.h"
 #include "kernel/import/svg/paints.h"
+#include "kernel/import/svg/track.h"
 #include "kernel/outline/path_data.h"
 #include "kernel/outline/tight_bounds.h"
 
@@ -126,6 +128,7 @@ class ShapePainter {
     v1::Stroke stroke;
     int depth = 0;
     if (!writeStroke(shape_, context_, box_, penFromUser, stroke, depth)) return;
+    if (!stroke.dashes().empty() && shape_.has("pathLength")) calibrateDashes(penFromUser, stroke);
     const double reach = reachOf(stroke, unscaled ? Tag::Path : shape_.tag) * userFromPen.largestScale();
     drawing_.ink = united(drawing_.ink, box_.grown({reach, reach}));
     if (filled_ && !unscaled && depth == 0) return filled_->mutable_stroke()->Swap(&stroke);
@@ -142,6 +145,16 @@ class ShapePainter {
   }
 
  private:
+  void calibrateDashes(const Affine& penFromUser, v1::Stroke& stroke) const {
+    constexpr double kDetail = 2000;
+    const double unit = Track(geometry_.outline, penFromUser, kDetail, shape_, context_.translation).unit();
+    const auto scaled = [&](double length) {
+      return std::clamp(length * unit, -kLargestValue, kLargestValue);
+    };
+    for (double& dash : *stroke.mutable_dashes()) dash = scaled(dash);
+    stroke.set_dash_offset(scaled(stroke.dash_offset()));
+  }
+
   v1::Path& addPath(const Affine& transform, int depth) {
     // Browsers give a pixel whose centre lies on a hard edge to the shape above it, or on its left. A scene
     // does the opposite, unless the edge is nudged past that centre.
@@ -169,11 +182,11 @@ Drawing drawShape(const Element& shape, const Context& context) {
   const bool marked = !context.clipping && shape.tag >= Tag::Line &&
                       !(style.markerStart.empty() && style.markerMid.empty() && style.markerEnd.empty());
   // Markers and patterns draw shapes of their own meanwhile, so there is an outline for each depth.
-  thread_local std::deque<Outline> outlines;
+  thread_local Scratch<std::deque<Outline>> outlines;
   const auto depth = static_cast<size_t>(context.translation.import.depth);
-  if (outlines.size() <= depth) outlines.resize(depth + 1);
+  if (outlines->size() <= depth) outlines->resize(depth + 1);
   std::vector<uint32_t> segmentEnds;
-  Geometry geometry{outlines[depth], marked ? &segmentEnds : nullptr};
+  Geometry geometry{(*outlines)[depth], marked ? &segmentEnds : nullptr};
   readGeometry(shape, context, geometry);
 
   Drawing drawing;

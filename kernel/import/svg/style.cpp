@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernel/import/svg/paints.h"
 #include "kernel/scene/colour.h"
 
 namespace karat::svg {
@@ -33,6 +34,32 @@ void applyDeclaration(const Declaration& declaration, const Style& parent, Style
   if (outcome == UnsupportedInText) style.unsupportedInText = &declaration;
   if (outcome == Unsupported || (outcome == Invalid && usesUnsupportedFunction(declaration.value)))
     style.unsupported = &declaration;
+}
+
+// The arguments of color(). Figma writes every colour so, in a document whose profile is Display P3. What
+// lies outside sRGB is clipped.
+std::optional<uint32_t> parsePredefinedColour(std::string_view text) {
+  constexpr std::array<std::array<double, 3>, 3> kSrgbFromP3{
+      {{1.2249402, -0.2249402, 0}, {-0.0420570, 1.0420570, 0}, {-0.0196376, -0.0786360, 1.0982736}}};
+  char slash = 0;
+  std::string_view channels = takeUntil(text, "/", &slash);
+  const std::string_view space = takeWord(channels);
+  const std::optional<double> alpha = slash != 0 ? parseShare(text) : 1;
+  std::array<double, 3> light{};
+  for (double& channel : light) {
+    const std::optional<double> level = parseShare(takeWord(channels));
+    if (!level) return std::nullopt;
+    channel = linearLight(*level);
+  }
+  if (!alpha || !channels.empty() || !isOneOf(space, {"srgb", "display-p3"})) return std::nullopt;
+  uint32_t rgb = 0;
+  for (size_t i = 0; i < 3; ++i) {
+    const auto& [red, green, blue] = kSrgbFromP3[i];
+    const double mixed =
+        isKeyword(space, "srgb") ? light[i] : red * light[0] + green * light[1] + blue * light[2];
+    rgb = rgb << 8 | static_cast<uint32_t>(std::round(255 * encodedLight(std::clamp(mixed, 0.0, 1.0))));
+  }
+  return faded(rgb << 8 | 0xff, *alpha);
 }
 
 // Children inherit the length that an em has here.
@@ -79,11 +106,15 @@ Style computeStyle(const Element& element, std::span<const Declaration> declarat
 std::optional<Colour> parseColour(std::string_view text) {
   if (const std::optional<uint32_t> rgba = parseCssColour(text)) return Colour{*rgba};
   if (isKeyword(text, "currentcolor")) return Colour{.current = true};
-  // Both of these start with the colour that a picture on a light sRGB page has.
+  // A colour with a profile, and light-dark(), start with the colour that a picture on a light sRGB page has.
   std::string_view rest = text;
   std::string_view first = takeWord(rest);
   if (!isKeyword(trimmed(rest).substr(0, 10), "icc-color(")) {
     std::optional<Function> function = Scanner(text).function();
+    if (function && isKeyword(function->name, "color")) {
+      const std::optional<uint32_t> rgba = parsePredefinedColour(function->arguments);
+      return rgba ? std::optional(Colour{*rgba}) : std::nullopt;
+    }
     if (!function || !isKeyword(function->name, "light-dark")) return std::nullopt;
     first = takeUntil(function->arguments, ",");
   }

@@ -132,6 +132,8 @@ struct Property {
 const Property* findProperty(std::string_view name);
 // Stands for a rule that may apply, under a selector that Karat cannot match. Its value is that selector.
 const Property& unknownSelector();
+// Stands for any CSS variable. Its value is the whole definition, as in "--ink: red".
+const Property& customProperty();
 
 Style computeStyle(const Element& element, std::span<const Declaration> declarations, const Style& parent);
 

@@ -7,7 +7,7 @@
 #include "kernel/import/svg/fonts.h"
 #include "kernel/import/svg/shapes.h"
 #include "kernel/import/svg/structure.h"
-#include "kernel/outline/flatten.h"
+#include "kernel/import/svg/track.h"
 
 namespace karat::svg {
 namespace {
@@ -123,57 +123,19 @@ void placeChunk(Runs chunk, Point& pen) {
   pen.x += shift;
 }
 
-// The path of a <textPath>, as points at known distances along it.
-class Track {
- public:
-  Track(const TextSpan& span, const Context& context) {
-    const Element* const shape = span.element->has("path")
-                                     ? span.element
-                                     : context.translation.resolve(*span.element, span.element->href);
-    if (!shape || (shape != span.element && !isShape(shape->tag))) return;
-    const Context own = context.within(context.translation.styleOf(*shape));
-    Outline outline;
-    readShapeOutline(*shape, own, outline);
-    // Flattening is fine enough for pixels, so the path is enlarged to many of those.
-    const Affine placing = shape == span.element ? Affine{} : transformOf(own);
-    const double size = outline.bounds(placing).longerSide();
-    if (!(size > 1e-30 && size < kLargestValue)) return;
-    const double scale = 20'000 / size;
-    const Point corner = outline.bounds(placing).low;
-    Polylines lines;
-    flattenOutline(outline, Affine::scaling(scale, scale) * Affine::translation(corner * -1) * placing,
-                   boxAt({}, {20'000, 20'000}), lines, {});
-    context.translation.spend(*span.element, shape->weight + lines.points.size() / 16);
-    for (size_t i = 0; i < lines.size(); ++i) {
-      for (size_t k = 1; k < lines[i].size(); ++k) {
-        const Point step = (lines[i][k] - lines[i][k - 1]) * (1 / scale);
-        if (lengthOf(step) == 0) continue;
-        legs_.push_back({length_, corner + lines[i][k - 1] * (1 / scale), step * (1 / lengthOf(step))});
-        length_ += lengthOf(step);
-      }
-    }
-  }
-
-  double length() const { return length_; }
-
-  // From a space whose x runs along the track, with its origin at the given distance.
-  std::optional<Affine> frameAt(double distance) const {
-    if (legs_.empty() || !(distance >= 0 && distance <= length_)) return std::nullopt;
-    const Leg& leg = *std::prev(std::ranges::upper_bound(legs_, distance, {}, &Leg::start));
-    return Affine{
-        leg.heading, {-leg.heading.y, leg.heading.x}, leg.from + leg.heading * (distance - leg.start)};
-  }
-
- private:
-  struct Leg {
-    double start;
-    Point from;
-    Point heading;
-  };
-
-  std::vector<Leg> legs_;
-  double length_ = 0;
-};
+// Of a <textPath>.
+Track trackOf(const TextSpan& span, const Context& context) {
+  const Element* const shape = span.element->has("path")
+                                   ? span.element
+                                   : context.translation.resolve(*span.element, span.element->href);
+  if (!shape || (shape != span.element && !isShape(shape->tag))) return {};
+  const Context own = context.within(context.translation.styleOf(*shape));
+  Outline outline;
+  readShapeOutline(*shape, own, outline);
+  // Letters turn with the lines, so those must be short.
+  constexpr double kDetail = 20'000;
+  return {outline, shape == span.element ? Affine{} : transformOf(own), kDetail, *shape, context.translation};
+}
 
 Affine runAt(const PlacedRun& run, Point origin) {
   const TextSpan& span = *run.first->span;
@@ -189,9 +151,10 @@ void followPath(Runs runs, const Context& context, Point& pen) {
   const TextSpan& span = *runs[0].first->span->path;
   if ((*span.element)["side"] == "right")
     context.translation.unsupported(*span.element, "the side of a <textPath>");
-  const Track track(span, context);
+  const Track track = trackOf(span, context);
+  const Length start = context.given(*span.element, "startOffset").value_or(Length{});
   const double offset =
-      span.style.pixels(context.given(*span.element, "startOffset").value_or(Length{}), track.length());
+      span.style.pixels(start, track.length()) * (start.unit == Length::Unit::Percent ? 1 : track.unit());
   for (PlacedRun& run : runs) {
     const double half = run.metrics.width * run.stretch / 2;
     const std::optional<Affine> frame = track.frameAt(offset + run.at.x + half);

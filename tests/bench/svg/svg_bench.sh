@@ -8,12 +8,13 @@ shift
 out=$(mktemp -d)
 trap 'rm -r "$out"' EXIT
 
-for size in 256 1600; do
-  mkdir -p "$out/pairs/$size"
+# At whole multiples of a drawing's size. At others resvg rounds a side up, and stretches the picture to fill it.
+for zoom in 1 3; do
+  mkdir -p "$out/pairs/$zoom"
   for drawing in "$@"; do
-    pair=$out/pairs/$size/$(basename "$drawing" .svg)
+    pair=$out/pairs/$zoom/$(basename "$drawing" .svg)
     cp "$drawing" "$pair.svg"
-    resvg --width "$size" --height "$size" "$drawing" "$pair.png"
+    resvg --zoom "$zoom" "$drawing" "$pair.png"
   done
 done
 KARAT_SVG_PAIRS=$out/pairs "$bin/svg_test" --gtest_brief=1 --gtest_filter='*PeersPictures' || status=$?

@@ -7,4 +7,6 @@ karat_test(cli
     golden_commands_test.cpp
     nesting_test.cpp
     serve_test.cpp
+    svg_commands_test.cpp
   LIBRARIES karat_asset_fixtures karat_image karat_message karat_proto_matrix karat_test_program karat_test_requests)
+target_compile_definitions(cli_test PRIVATE KARAT_SVG_SAMPLES="${PROJECT_SOURCE_DIR}/goldens/svg")

@@ -33,6 +33,21 @@ TEST(PathData, ReadsNumbersAsMinifiersWriteThem) {
   EXPECT_EQ(spelledOut("\xef\xbb\xbf M 1 , 2,\r\n\tL 3 4\r\n"), "ML 1,2 3,4");
 }
 
+TEST(PathData, ReadsNumbersOfEveryLengthExactly) {
+  Dice dice(2);
+  const auto digits = [&](uint32_t count) {
+    std::string text;
+    while (text.size() < count) text += static_cast<char>('0' + dice.below(10));
+    return text;
+  };
+  for (int round = 0; round < 5000; ++round) {
+    const std::string number =
+        dice.pick({"", "-", "+"}) + digits(dice.below(11)) + "." + digits(1 + dice.below(11));
+    const std::string data = "M" + number + dice.pick({" 0", ",0", "-1 2 3 4 5", ".5L1 2 3 4", "\n12345678"});
+    ASSERT_EQ(outlineOf(data).points()[0].x, std::strtod(number.c_str(), nullptr)) << data;
+  }
+}
+
 TEST(PathData, ArcsTakeTheSideThatTheFlagsName) {
   EXPECT_EQ(spelledOut("M0 0A5 5 0 0 1 5 5"), "MQ 0,0 5,0 5,5");
   EXPECT_EQ(spelledOut("M0 0A5 5 0 0 0 5 5"), "MQ 0,0 0,5 5,5");

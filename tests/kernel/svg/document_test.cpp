@@ -77,10 +77,24 @@ TEST(SvgFile, HasASizeWhateverItLeavesOut) {
   EXPECT_EQ(sizeOf(R"(viewBox="5 5 40 30" width="100%")"), "40x30");
   EXPECT_EQ(sizeOf(R"(viewBox="5 5 40 30" height="60")"), "80x60");
   EXPECT_EQ(sizeOf(R"(viewBox="0 0 1 0.5")"), "300x150");
-  EXPECT_EQ(sizeOf(R"(width="406.25" height="10.3")"), "406x11");
+  EXPECT_EQ(sizeOf(R"(width="406.25" height="10.3")"), "406x10");
   EXPECT_EQ(sizeOf(R"(width="20")"), "20x70");
   EXPECT_EQ(sizeOf(""), "65x70");
   EXPECT_THAT([&] { sizeOf(R"(width="0")"); }, FailsWith(ErrorCode::BadInput, "width is 0"));
+}
+
+TEST(SvgFile, AnIconOfAFractionalSizeFillsItsThumbnail) {
+  v1::View view;
+  view.set_scale(10);
+  const auto cornerOnly = [&](double side) {
+    return drawOnCpu(
+        svg::importSvg(fmt::format(
+            R"(<svg width="{0}" height="{0}" viewBox="0 0 2 2"><rect x="1" y="1" width="1" height="1"/></svg>)",
+            side)),
+        view);
+  };
+  for (const double side : {25.6, 26.4})
+    EXPECT_EQ(shareOfUnlikeBlocks(cornerOnly(side), cornerOnly(26), 1), 0) << side;
 }
 
 TEST(SvgFile, DamageIsNamedWithItsLine) {
@@ -105,7 +119,7 @@ TEST(SvgUnsupported, IsAnErrorOrElseListed) {
       {"<filter id='f'><feTurbulence/></filter>" + styled("filter:url(#f)"), "<feTurbulence>"},
       {styled("filter:sepia(1)"), "sepia()"},
       {styled("clip-path:circle(9px)"), "clip-path"},
-      {styled("fill:var(--ink)"), "var(--ink)"},
+      {styled("--ink:red;fill:var(--ink)"), "var(--ink)"},
       {shape + "<foreignObject><p xmlns='urn:html'/></foreignObject>", "<foreignObject>"},
       {shape + "<flowRoot><flowPara>words</flowPara></flowRoot>", "<flowRoot>"},
       {shape + "<g><animate/></g>", "<animate>"},
@@ -182,7 +196,9 @@ TEST(SvgLimits, VastDocumentsAreRefused) {
   std::string uses = "<defs><g id='g0'/>";
   std::string entities = "<!DOCTYPE svg [<!ENTITY e0 '" + std::string(1000, ' ') + "'>";
   std::string filter = "<filter id='f'><feOffset/>";
+  std::string variables = "<style>svg{fill:var(--v30);--v0:" + std::string(1000, 'a');
   for (int i = 1; i <= 30; ++i) {
+    variables += fmt::format(";--v{}:{}", i, repeated(fmt::format("var(--v{})", i - 1), 10));
     uses += fmt::format("<g id='g{}'>{}</g>", i, repeated(fmt::format("<use href='#g{}'/>", i - 1), 10));
     entities += fmt::format("<!ENTITY e{} '{}'>", i, repeated(fmt::format("&e{};", i - 1), 10));
     filter += "<feBlend/>";
@@ -192,6 +208,7 @@ TEST(SvgLimits, VastDocumentsAreRefused) {
       {svgOf(uses + "</defs><use href='#g30'/>"), "repeats"},
       {svgOf(filter + "</filter>" + longPath), "repeats"},
       {entities + "]>" + svgOf("&e30;"), "expands past the limit"},
+      {svgOf(variables + "}</style>"), "variables expand past the limit"},
       {gzipped(std::string(1 << 20, ' '), 129), "128 MiB"},
       {svgOf(repeated("<g>", 300) + repeated("</g>", 300)), "nest past the limit of 256"},
       {svgOf(repeated("<g opacity='.9'><circle r='9'/>", 30) + repeated("</g>", 30)),

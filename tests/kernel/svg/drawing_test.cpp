@@ -44,6 +44,16 @@ std::vector<Likeness> stylingLikenesses() {
       {"Units", R"(<rect x="7.5pt" y="2em" width="40vw" height="0.3125in" font-size="10" fill="green"/>)",
        kGreenBox},
       {"ColourWithProfile", boxWith(R"-(fill="#008000 icc-color(press, 1, 0, 1)")-"), kGreenBox},
+      {"DisplayP3AsFigmaWritesIt",
+       boxWith(R"-(style="fill:red;fill:color(display-p3 0.2160 0.4942 0.1315);fill-opacity:1;")-"),
+       kGreenBox},
+      {"VariablesOfTheRoot",
+       "<style>:root{--level:128;--ink: rgb(0,var(--level),0)}</style>" +
+           boxWith(R"-(fill="var(--ink, red)")-"),
+       kGreenBox},
+      {"VariablesThatAreNeverSet",
+       R"-(<g fill="var(--fill-0, green)">)-" + boxWith(R"-(fill="red" style="fill:var(--none)")-") + "</g>",
+       kGreenBox},
       {"TransformOrigin",
        R"-(<rect x="20" y="20" width="20" height="30" fill="green" style="transform:scaleX(2);transform-origin:center;transform-box:fill-box"/>)-",
        kGreenBox},
@@ -72,6 +82,9 @@ std::vector<Likeness> geometryLikenesses() {
        R"(<circle cx="90" cy="50" r="3"/>)"},
       {"CrispEdgesRoundAsBrowsersDo", R"(<path d="M10 20H50" stroke="black" shape-rendering="crispEdges"/>)",
        R"(<rect x="10" y="20" width="40" height="1"/>)"},
+      {"PathLengthScalesDashes",
+       R"(<circle cx="50" cy="50" r="30" fill="none" stroke="red" stroke-width="6" pathLength="100" stroke-dasharray="25 75" stroke-dashoffset="-25"/>)",
+       R"(<path d="M50 80A30 30 0 0 1 20 50" fill="none" stroke="red" stroke-width="6"/>)", 2},
       {"ClippedMiter",
        R"(<path d="M20 40H60H20" stroke="black" stroke-width="10" stroke-miterlimit="2" stroke-linejoin="miter-clip"/>)",
        R"(<rect x="20" y="35" width="50" height="10"/>)"},
@@ -157,6 +170,10 @@ std::vector<Likeness> textLikenesses() {
       {"StraightTextPath",
        R"(<path id="p" d="M0 50H100"/>)" +
            text("", R"(<textPath href="#p" startOffset="10%">ab cd</textPath>)"),
+       plain},
+      {"PathLengthScalesTheStart",
+       R"(<path id="p" d="M0 50H100" pathLength="10"/>)" +
+           text("", R"(<textPath href="#p" startOffset="1">ab cd</textPath>)"),
        plain},
       {"TextAsClip",
        R"(<clipPath id="c">)" + plain +

@@ -24,8 +24,9 @@ void damageDrawing(std::string& xml, Dice& dice) {
   const auto put = [&](std::pair<size_t, size_t> range, const std::string& text) {
     if (range.first != 0) xml.replace(range.first, range.second, text);
   };
-  const std::string extreme = dice.pick({"0", "-1", "1e38", "-1e400", "1e-30", "1e9", "0.00001", "50%", "3em",
-                                         "", "inherit", "none", "(", "'", "0 0 0 0"});
+  const std::string extreme =
+      dice.pick({"0", "-1", "1e38", "-1e400", "1e-30", "1e9", "0.00001", "50%", "3em", "", "inherit", "none",
+                 "(", "'", "0 0 0 0", "var(--a,var(--b", "color(display-p3 1 0 .5/9%)"});
   const uint32_t kind = dice.below(40);
   if (kind < 10) {
     put(next("=\"", "\""), extreme);
@@ -40,9 +41,10 @@ void damageDrawing(std::string& xml, Dice& dice) {
     put(next("#", "\");"), id);
   } else if (kind < 39) {
     const std::string id = textOf(next("id=\"", "\""));
-    const std::string name = dice.pick(
-        {"fill", "stroke", "mask", "clip-path", "filter", "marker-mid", "href", "transform", "viewBox"});
-    const std::string value = name == "href"        ? "#" + id
+    const std::string name = dice.pick({"fill", "stroke", "mask", "clip-path", "filter", "marker-mid", "href",
+                                        "transform", "viewBox", "pathLength"});
+    const std::string value = name == "pathLength"  ? extreme
+                              : name == "href"      ? "#" + id
                               : name == "transform" ? "scale(" + extreme + ")"
                               : name == "viewBox"   ? "0 0 9 " + extreme
                                                     : "url(#" + id + ")";
