@@ -15,6 +15,8 @@ Backlog::Clock::duration backoffAfter(int attempts) {
   return std::chrono::milliseconds(std::min(10 << attempts, 5000));
 }
 
+bool isLastChance(const Backlog::Parcel& parcel) { return parcel.losses == kMostLosses - 1; }
+
 std::span<const AssetOffer::Withheld> withheldBy(const Backlog::Parcel& parcel) {
   if (!parcel.offer) return {};
   return parcel.offer->withheld();
@@ -109,6 +111,7 @@ void Backlog::lost(const Taken& parcel, const Error& cause) {
 
 void Backlog::putBack(Taken parcel) {
   const std::lock_guard lock(mutex_);
+  if (onLastChance_ == parcel.get()) onLastChance_ = nullptr;
   waiting_.push_front(std::move(parcel));
   announce();
 }
@@ -135,6 +138,7 @@ void Backlog::settle(const Parcel& parcel, BatchOutcome outcome) {
   }
   const std::lock_guard lock(mutex_);
   std::erase_if(scouts_, [&](const auto& scout) { return scout.second == &parcel; });
+  if (onLastChance_ == &parcel) onLastChance_ = nullptr;
   heldBytes_ -= parcel.bytes;
   --unsettled_;
   announce();
@@ -142,6 +146,7 @@ void Backlog::settle(const Parcel& parcel, BatchOutcome outcome) {
 
 Backlog::Taken Backlog::takeWaiting() {
   const auto found = std::ranges::find_if(waiting_, [&, now = Clock::now()](const Taken& parcel) {
+    if (onLastChance_ && isLastChance(*parcel)) return false;
     return parcel->notBefore <= now && std::ranges::all_of(withheldBy(*parcel), [&](const auto& asset) {
              const auto scout = scouts_.find(asset.sha256);
              return scout == scouts_.end() || scout->second == parcel.get();
@@ -150,6 +155,7 @@ Backlog::Taken Backlog::takeWaiting() {
   if (found == waiting_.end()) return nullptr;
   Taken parcel = std::move(*found);
   waiting_.erase(found);
+  if (isLastChance(*parcel)) onLastChance_ = parcel.get();
   for (const AssetOffer::Withheld& asset : withheldBy(*parcel)) {
     if (seenHashes_.insert(asset.sha256).second) scouts_[asset.sha256] = parcel.get();
   }

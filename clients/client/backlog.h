@@ -16,9 +16,7 @@
 
 namespace karat {
 
-// How often one frame may be lost with its stream, or refused by a busy server, before that is its outcome.
-// The first is low, because a scene that crashes servers takes one down each time.
-inline constexpr int kMostLosses = 5;
+// How often one frame may be refused by a busy server before that is its outcome.
 inline constexpr int kMostRefusals = 12;
 
 // Any number of threads may call at once. The batch's functions run on as many at a time as threadCount().
@@ -83,6 +81,9 @@ class Backlog {
   size_t unsettled_;
   size_t heldBytes_ = 0;
   std::deque<Taken> waiting_;
+  // Requests that are lost together are resent together. Their last tries go one at a time, so that a scene
+  // that crashes servers does not take its neighbours with it.
+  const Parcel* onLastChance_ = nullptr;
   // The first request with a hash finds out whether it is known while the others wait, so a thousand scenes
   // that share a font upload it once.
   std::set<std::string> seenHashes_;

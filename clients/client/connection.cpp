@@ -17,16 +17,20 @@ namespace {
 // gRPC's policy acts on whole calls, so RenderBatch is left out: its requests are sent again one by one.
 constexpr const char* kServiceConfig = R"({
   "loadBalancingConfig": [{"round_robin": {}}],
-  "healthCheckConfig": {"serviceName": "karat.v1.Karat"},
+  "healthCheckConfig": {"serviceName": ""},
   "methodConfig": [
     {"name": [{"service": "karat.v1.Karat"}],
      "retryPolicy": {"maxAttempts": 5, "initialBackoff": "0.1s", "maxBackoff": "2s", "backoffMultiplier": 2,
                      "retryableStatusCodes": ["UNAVAILABLE", "RESOURCE_EXHAUSTED"]}},
     {"name": [{"service": "karat.v1.Karat", "method": "RenderBatch"}], "waitForReady": false}]})";
 
+bool usesTls(const RemoteOptions& options) {
+  return options.tls || !options.tlsFiles.authorities.empty() || !options.tlsFiles.key.empty();
+}
+
 std::shared_ptr<grpc::ChannelCredentials> credentialsFor(const RemoteOptions& options) {
   const TlsMaterial tls = loadTls(options.tlsFiles);
-  if (!options.tls && tls.authorities.empty() && tls.key.empty()) return grpc::InsecureChannelCredentials();
+  if (!usesTls(options)) return grpc::InsecureChannelCredentials();
   return grpc::SslCredentials({tls.authorities, tls.key, tls.certificate});
 }
 
@@ -46,6 +50,18 @@ grpc::ChannelArguments argumentsFor(const std::string& target) {
   // gRPC would send even these to $http_proxy, whose own loopback is another.
   if (isLoopback(target)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   return arguments;
+}
+
+// What gRPC says of a connection that failed is true, but leaves out the likely cause.
+std::string_view likelyCause(std::string_view problem, const RemoteOptions& options, bool everAnswered) {
+  const auto says = [&](const char* words) { return problem.find(words) != std::string_view::npos; };
+  if (says("backend unhealthy")) return " (it is not ready: it is stopping, or lacks a GPU that it requires)";
+  if (says("certificate verify failed")) return " (give its authority's certificate with --tls-ca)";
+  if (says("wrong version number")) return " (it does not speak TLS)";
+  if (says("http1.x")) return " (that is its HTTP port; give the one of --listen)";
+  if (everAnswered || !(says("Socket closed") || says("Connection reset") || says("Broken pipe"))) return "";
+  return usesTls(options) ? " (it may demand a client certificate from an authority of its own)"
+                          : " (if it speaks TLS, give --tls or --tls-ca)";
 }
 
 }  // namespace
@@ -97,7 +113,15 @@ Error Connection::errorOf(const grpc::Status& status) const {
   const std::string problem = status.error_code() == grpc::UNIMPLEMENTED
                                   ? "it does not know this call; is it a Karat server of this version?"
                                   : status.error_message();
-  return {code, fmt::format("server {}: {}", options_.target, problem)};
+  const bool unreached = status.error_code() == grpc::UNAVAILABLE;
+  return {code, fmt::format("server {}: {}{}", options_.target, problem,
+                            unreached ? likelyCause(problem, options_, answered_) : "")};
+}
+
+bool isWorthAnotherStream(grpc::StatusCode code) {
+  // The last two are how a reset stream and a removed one are reported.
+  return code == grpc::UNAVAILABLE || code == grpc::CANCELLED || code == grpc::RESOURCE_EXHAUSTED ||
+         code == grpc::INTERNAL || code == grpc::UNKNOWN;
 }
 
 size_t requireSendable(const google::protobuf::Message& request) {

@@ -37,6 +37,13 @@ class Connection {
   std::unique_ptr<v1::Karat::Stub> stub_;
 };
 
+// How often one frame may be lost with its stream before that is its outcome. It is low, because a scene that
+// crashes servers takes one down each time.
+inline constexpr int kMostLosses = 5;
+
+// Whether a stream that ended so may do better on another server, or later.
+bool isWorthAnotherStream(grpc::StatusCode code);
+
 // Refuses what the server would, without sending it first. Returns its size.
 size_t requireSendable(const google::protobuf::Message& request);
 

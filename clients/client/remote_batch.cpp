@@ -23,12 +23,6 @@ constexpr size_t kMostUnanswered = 16;  // on one stream
 
 enum class Revisions { Any, OnlyOurs };
 
-bool isWorthAnotherStream(grpc::StatusCode code) {
-  // The last two are how a reset stream and a removed one are reported.
-  return code == grpc::UNAVAILABLE || code == grpc::CANCELLED || code == grpc::RESOURCE_EXHAUSTED ||
-         code == grpc::INTERNAL || code == grpc::UNKNOWN;
-}
-
 // The requests that one stream has not answered yet. Its sender and its receiver share this.
 class Unanswered {
  public:

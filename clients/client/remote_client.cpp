@@ -47,7 +47,7 @@ class RemoteClient final : public Client {
   void renderBatch(const FrameBatch& batch) override { renderBatchRemotely(connection_, batch); }
 
   void renderFrames(v1::FramesRequest request, const FrameHandler& handle) override {
-    renderFramesRemotely(connection_, request, handle);
+    renderFramesRemotely(connection_, std::move(request), handle);
   }
 
   v1::ScanReply scan(const ImageSource& image, const v1::ScanOptions& options) override {
@@ -89,6 +89,7 @@ class RemoteClient final : public Client {
     Reply reply;
     const grpc::Status status = (connection_.stub().*method)(connection_.newCall().get(), request, &reply);
     if (!status.ok()) throw connection_.errorOf(status);
+    connection_.noteAnswer();
     return reply;
   }
 

@@ -59,6 +59,7 @@ DrawnFrame drawScene(Lanes& lanes, const v1::Scene& scene, const v1::View& view,
   if (RequestTrace* trace = currentTrace()) {
     trace->lane = drawn.lane;
     trace->laneReason = drawn.reason;
+    ++trace->frames;
   }
   return drawn;
 }

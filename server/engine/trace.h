@@ -17,6 +17,7 @@ struct RequestTrace {
   std::optional<v1::Lane> lane;                      // if a frame was drawn
   v1::LaneReason laneReason = v1::REQUESTED;
   size_t peakBytes = 0;
+  uint32_t frames = 0;  // that were drawn
 
   double& secondsIn(Stage stage) { return seconds[static_cast<size_t>(stage)]; }
 };

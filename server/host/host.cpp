@@ -76,7 +76,10 @@ class Host::Running {
     log_.event(LogLevel::Info, fmt::format("Karat {}, pixel revision {}: {}; {} threads, {} MiB, {} GPUs",
                                            KARAT_VERSION, kPixelRevision, fmt::join(announcements, ", "),
                                            limits.threads, limits.memoryBytes >> 20, engine_.hardwareGpus()));
-    if (!ready_) log_.event(LogLevel::Warning, kNoGpu);
+    if (!ready_) {
+      const std::string problem = engine_.info().gpu_problem();
+      log_.event(LogLevel::Warning, problem.empty() ? kNoGpu : fmt::format("{}: {}", kNoGpu, problem));
+    }
     const Access& access = options_.face.access;
     if (isLoopback(options_.face.listen) && (options_.http.empty() || isLoopback(options_.http))) return;
     if (!access.authenticates()) {

@@ -66,9 +66,9 @@ void Metrics::countWork(const RequestTrace& trace) {
     if (trace.seconds[stage] > 0) families_->byStage[stage]->Observe(trace.seconds[stage]);
   }
   if (!trace.lane) return;
-  families_->frames.Add({{"lane", v1::Lane_Name(*trace.lane)}}).Increment();
+  families_->frames.Add({{"lane", v1::Lane_Name(*trace.lane)}}).Increment(trace.frames);
   if (trace.laneReason >= v1::NO_LOADER)
-    families_->fallbacks.Add({{"reason", v1::LaneReason_Name(trace.laneReason)}}).Increment();
+    families_->fallbacks.Add({{"reason", v1::LaneReason_Name(trace.laneReason)}}).Increment(trace.frames);
 }
 
 std::string Metrics::scrape(const ServerState& state) const {

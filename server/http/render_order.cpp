@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 #include "kernel/base/environment.h"
 #include "kernel/image/web_formats.h"
@@ -22,15 +23,33 @@ struct MediaType {
 constexpr std::array<MediaType, 4> kOutputTypes{
     {{"png", "image/png"}, {"jpeg", "image/jpeg"}, {"webp", "image/webp"}, {"json", "application/json"}}};
 
-// Those that cannot be told from their content.
-constexpr std::array<MediaType, 4> kInputTypes{{{"body.pb", "application/protobuf"},
+// A body of any other type is told by its content. Clients send all kinds of default type.
+constexpr std::array<MediaType, 7> kInputTypes{{{"body.pb", "application/protobuf"},
                                                 {"body.pb", "application/x-protobuf"},
                                                 {"body.svg", "image/svg+xml"},
+                                                {"body.png", "image/png"},
+                                                {"body.jpeg", "image/jpeg"},
+                                                {"body.webp", "image/webp"},
                                                 {"body.ans", "text/x-ansi"}}};
 
-std::string onOneLine(std::string json) {
-  std::erase(json, '\n');
-  return json;
+std::string withoutBlanks(std::string text) {
+  std::erase_if(text, [](char c) { return c == ' ' || c == '\n' || c == '\t'; });
+  return text;
+}
+
+// The q that an Accept header gives a type by name, or 0. The header has neither blanks nor capitals.
+double weightIn(const std::string& accepted, const char* type) {
+  const size_t at = accepted.find(type);
+  if (at == std::string::npos) return 0;
+  const size_t weight = accepted.find(";q=", at);
+  return weight < accepted.find(',', at) ? std::strtod(accepted.c_str() + weight + 3, nullptr) : 1;
+}
+
+// The first in an If-None-Match header, without its quotes.
+std::string firstTagOf(const std::string& tags) {
+  const size_t open = tags.find('"');
+  const size_t close = tags.find('"', open + 1);
+  return close == std::string::npos ? "" : tags.substr(open + 1, close - open - 1);
 }
 
 }  // namespace
@@ -40,11 +59,11 @@ RenderOrder::RenderOrder(const HttpRequest& request) : knownTags_(valueOf(reques
   for (const MediaType& input : kInputTypes) {
     if (type.starts_with(input.type)) name_ = input.name;
   }
-  // JSON only by name: many libraries accept it by default.
-  const std::string accepted = lowerCased(valueOf(request.headers, "accept"));
-  for (const Format format : {Format::Jpeg, Format::Webp, Format::Png}) {
-    if (accepted.find(kOutputTypes[static_cast<size_t>(format)].type) != std::string::npos) format_ = format;
-  }
+  // JSON only through the query: many libraries accept it by default.
+  const std::string accepted = withoutBlanks(lowerCased(valueOf(request.headers, "accept")));
+  format_ = std::ranges::max({Format::Png, Format::Webp, Format::Jpeg}, {}, [&](Format format) {
+    return weightIn(accepted, kOutputTypes[static_cast<size_t>(format)].type);
+  });
   for (const auto& [name, text] : request.query) {
     try {
       if (!name.empty()) setParameter(name, text);
@@ -57,8 +76,7 @@ RenderOrder::RenderOrder(const HttpRequest& request) : knownTags_(valueOf(reques
   if (quality_ && !compact) fail(ErrorCode::BadInput, "quality: only JPEG and WebP have one");
   request_.set_picture(compact ? v1::RenderRequest::RGBA : v1::RenderRequest::PNG);
   request_.set_skip_scan(!scanHeader_ && format_ != Format::Json);
-  if (const size_t quote = knownTags_.find('"'); quote != std::string::npos)
-    request_.set_known_digest(knownTags_.substr(quote + 1, knownTags_.find('"', quote + 1) - quote - 1));
+  request_.set_known_digest(firstTagOf(knownTags_));
 }
 
 void RenderOrder::setParameter(const std::string& name, const std::string& text) {
@@ -66,6 +84,7 @@ void RenderOrder::setParameter(const std::string& name, const std::string& text)
   if (name == "size") return parseFitBox(text, view);
   if (name == "scale") return view.set_scale(parsed<double>(text));
   if (name == "time") return view.set_time(parsed<double>(text));
+  if (name == "effects") return view.set_effects(parsed<v1::Effects::Policy>(text));
   if (name == "lane") return request_.set_lane(parsed<v1::Lane>(text));
   if (name == "name") return parseValue(text, name_);
   if (name == "columns") return importOptions_.set_columns(parsed<uint32_t>(text));
@@ -88,9 +107,8 @@ void RenderOrder::setParameter(const std::string& name, const std::string& text)
     format_ = static_cast<Format>(found - kOutputTypes.begin());
   } else {
     fail(ErrorCode::BadInput,
-         "unknown parameter; there are size, scale, time, format, quality, scan, lane, name, columns, rows, "
-         "unit, "
-         "frameRate and skipUnsupported");
+         "unknown parameter; there are size, scale, time, effects, format, quality, scan, lane, name, "
+         "columns, rows, unit, frameRate and skipUnsupported");
   }
 }
 
@@ -107,8 +125,9 @@ HttpResponse RenderOrder::fill(Engine& engine, std::string body, const Cancellat
                      {"Karat-Size", fmt::format("{}x{}", reply.width(), reply.height())},
                      {"Karat-Lane", v1::Lane_Name(reply.lane())},
                      {"Karat-Pixel-Revision", std::to_string(reply.pixel_revision())}};
-  if (scanHeader_) headers["Karat-Scan"] = onOneLine(toJson(reply.scan()));
-  if (const int warnings = reply.provenance().warnings_size(); warnings > 0)
+  if (scanHeader_) headers["Karat-Scan"] = withoutBlanks(toJson(reply.scan()));
+  if (const int warnings = reply.provenance().warnings_size() + reply.provenance().missing_glyphs_size();
+      warnings > 0)
     headers["Karat-Warnings"] = std::to_string(warnings);
   HttpResponse response = knownTags_.find(headers["ETag"]) == std::string::npos
                               ? responseWith(std::move(rendered))

@@ -19,3 +19,13 @@ pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
 karat_library(test_cairo
   SOURCES cairo_paths.cpp
   PUBLIC karat_draw karat_colour karat_proto_scene PkgConfig::CAIRO)
+
+# karat_script_test(name script) runs a Python script on the program. It may import this folder's modules, and
+# skips by exiting with 77.
+function(karat_script_test name script)
+  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+  add_test(NAME ${name}
+           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} $<TARGET_FILE:karat> -v)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+                                          ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+endfunction()

@@ -1,3 +1,3 @@
 karat_test(grpc
-  SOURCES service_test.cpp
+  SOURCES guard_test.cpp service_test.cpp
   LIBRARIES karat_grpc karat_net karat_test_requests)

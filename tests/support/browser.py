@@ -31,6 +31,8 @@ class Browser:
             "--disable-background-networking",
             "--disable-component-update",
             "--disable-dev-shm-usage",
+            "--no-proxy-server",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         ]
         if os.geteuid() == 0:
             flags.append("--no-sandbox")  # Chromium will not start as root with it
@@ -111,9 +113,20 @@ class Browser:
     def text(self, selector):
         return "".join(self.texts(selector))
 
+    def _element(self, selector: str) -> str:
+        return "/element/" + self._call("/element", {"using": "css selector", "value": selector})[ELEMENT]
+
     def click(self, selector):
-        found = self._call("/element", {"using": "css selector", "value": selector})
-        self._call(f"/element/{found[ELEMENT]}/click", {})
+        self._call(f"{self._element(selector)}/click", {})
+
+    def fill(self, selector: str, text: str) -> None:
+        """Types in place of what a field holds. A file field takes a path."""
+        self._call(f"{self._element(selector)}/clear", {})
+        self._call(f"{self._element(selector)}/value", {"text": text})
+
+    def download_into(self, folder: os.PathLike[str]) -> None:
+        params = {"behavior": "allow", "downloadPath": os.fspath(folder)}
+        self._call("/goog/cdp/execute", {"cmd": "Page.setDownloadBehavior", "params": params})
 
     def answer_dialog(self, accept):
         text = self._call("/alert/text")
