@@ -107,11 +107,22 @@ v1::Item& Drawing::add(const Affine& transform, int depth) {
   return *pieces_.back().item;
 }
 
+bool Drawing::sharesClip(const Piece& a, const Piece& b) {
+  return a.onlyClips && b.onlyClips && sameTransform(a.transform, b.transform) &&
+         a.item->group().clip_path().SerializeAsString() == b.item->group().clip_path().SerializeAsString();
+}
+
 void Drawing::append(Drawing&& other) {
   box = united(box, other.box);
   ink = united(ink, other.ink);
   depth_ = std::max(depth_, other.depth_);
   blends_ = blends_ || other.blends_;
+  // Plots give each of thousands of marks the same clip, which is then drawn only once.
+  if (!empty() && other.pieces_.size() == 1 && sharesClip(pieces_.back(), other.pieces_[0])) {
+    Items& items = *pieces_.back().item->mutable_group()->mutable_items();
+    for (v1::Item& item : *other.pieces_[0].item->mutable_group()->mutable_items()) items.Add()->Swap(&item);
+    return;
+  }
   if (pieces_.empty()) pieces_.swap(other.pieces_);
   std::ranges::move(other.pieces_, std::back_inserter(pieces_));
 }
@@ -141,7 +152,15 @@ v1::Group& Drawing::groupFor(Stage stage) {
     ++depth_;
   }
   pieces_.front().stage = stage;
+  pieces_.front().onlyClips = false;
   return *pieces_.front().item->mutable_group();
+}
+
+v1::Path& Drawing::addClipPath() {
+  const bool blended = blends_;
+  v1::Group& group = groupFor(Stage::Clip);
+  pieces_.front().onlyClips = !blended && !group.has_blur() && !group.has_shadow() && !group.isolate();
+  return *group.mutable_clip_path();
 }
 
 void Drawing::blur(Point sigma, bool linearLight) {
@@ -166,7 +185,7 @@ void Drawing::clip(const Box& region) {
   if (empty() || region.contains(ink)) return;
   ink = intersected(ink, region);
   if (!hasArea(ink)) return clear();
-  writeRect(region, *groupFor(Stage::Clip).mutable_clip_path()->mutable_rect());
+  writeRect(region, *addClipPath().mutable_rect());
 }
 
 void Drawing::clip(Drawing&& shapes) {
@@ -184,7 +203,7 @@ void Drawing::clip(Drawing&& shapes) {
     writeOutline(outline, placing, path);
   }
   path.clear_fill();
-  groupFor(Stage::Clip).mutable_clip_path()->Swap(&path);
+  addClipPath().Swap(&path);
   ink = intersected(ink, shapes.ink);
   if (isEmpty(ink)) clear();
 }

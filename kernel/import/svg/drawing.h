@@ -65,9 +65,12 @@ class Drawing {
     Affine transform;
     std::unique_ptr<v1::Item> item;
     Stage stage = Stage::None;  // the last that its group has
+    bool onlyClips = false;     // its group does nothing else, and holds no blend mode
   };
 
   v1::Group& groupFor(Stage stage);
+  v1::Path& addClipPath();
+  static bool sharesClip(const Piece& a, const Piece& b);
 
   std::vector<Piece> pieces_;
   int depth_ = 0;

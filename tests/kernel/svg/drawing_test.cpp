@@ -231,6 +231,22 @@ TEST(SvgDrawing, GroupsThatNeedNoIsolationAreFlattened) {
   EXPECT_EQ(group.items(1).path().fill().opacity(), 0.5);
 }
 
+TEST(SvgDrawing, NeighboursShareAClipUnlessTheyDiffer) {
+  const std::string clipped = boxWith(R"-(clip-path="url(#c)")-");
+  const auto groupsWith = [&](const std::string& middle) {
+    const std::string clips =
+        R"(<clipPath id="c"><circle r="40"/></clipPath><clipPath id="d"><circle r="41"/></clipPath>)";
+    return svg::importSvg(svgOf(clips + clipped + middle + clipped)).layers(0).items_size();
+  };
+  EXPECT_EQ(groupsWith("<g>" + clipped + "</g>"), 1);
+  EXPECT_EQ(groupsWith(boxWith(R"-(clip-path="url(#d)")-")), 3);
+  for (const char* style :
+       {"transform:scale(2)", "opacity:0.5", "filter:blur(1px)", "mix-blend-mode:multiply"})
+    EXPECT_EQ(groupsWith(boxWith(fmt::format(R"-(clip-path="url(#c)" style="{}")-", style))), 3) << style;
+  EXPECT_EQ(
+      groupsWith(R"-(<g clip-path="url(#c)">)-" + boxWith(R"(style="mix-blend-mode:multiply")") + "</g>"), 3);
+}
+
 TEST(SvgDrawing, VastRegionsCostOnlyWhatIsInView) {
   const Frame frame = drawSvg(
       R"-(<filter id="f" x="-1e6" y="-1e6" width="2e6" height="2e6"><feGaussianBlur stdDeviation="2"/></filter>
