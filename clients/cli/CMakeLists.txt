@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_library(karat_commands OBJECT
+  ansi_output.cpp
   approve_command.cpp
   arguments.cpp
   bench_command.cpp
@@ -37,6 +38,7 @@ target_link_libraries(karat_commands PUBLIC
   karat_matrix
   karat_message
   karat_report
+  karat_scene
 )
 target_precompile_headers(karat_commands REUSE_FROM karat_headers)
 # CLI11 takes the optimiser many seconds, and runs once.

@@ -15,7 +15,10 @@ constexpr const char* kRawHalves = ".rgba16f";
 }  // namespace
 
 void PictureFile::declare(Arguments& arguments) {
-  arguments.option("-o,--output", "OUT", path_, "The picture, in the format that its extension names")
+  arguments
+      .option("-o,--output", "OUT", path_,
+              "The picture, in the format that its extension names; .ans, or - for standard output, gives "
+              "ANSI text")
       .required();
   arguments.option("--depth", "8|16", depth_,
                    "Bits a sample, for PNG, TIFF and .rgba; EXR always has half floats");
@@ -26,7 +29,7 @@ bool PictureFile::endsIn(const char* extension) const {
 }
 
 v1::RenderRequest PictureFile::request() const {
-  if (!endsIn(".gif") && !endsIn(kRaw) && !endsIn(kRawHalves)) requireImageExtension(path_);
+  if (!isAnsi() && !endsIn(".gif") && !endsIn(kRaw) && !endsIn(kRawHalves)) requireImageExtension(path_);
   const bool halves = endsIn(".exr") || endsIn(kRawHalves);
   const bool either = endsIn(".png") || endsIn(".tif") || endsIn(".tiff") || endsIn(kRaw);
   const uint32_t usual = halves ? 16 : 8;

@@ -15,6 +15,8 @@ class PictureFile {
   const std::filesystem::path& path() const { return path_; }
   // In any letter case.
   bool endsIn(const char* extension) const;
+  bool isStandardOutput() const { return path_ == "-"; }
+  bool isAnsi() const { return isStandardOutput() || endsIn(".ans") || endsIn(".esc"); }
 
   // Refuses an unknown extension, and a depth that the format cannot hold.
   v1::RenderRequest request() const;

@@ -1,5 +1,6 @@
 #include "clients/cli/render_command.h"
 
+#include "clients/cli/ansi_output.h"
 #include "clients/cli/render_frames.h"
 #include "clients/cli/scan_text.h"
 #include "clients/cli/scene_arguments.h"
@@ -18,6 +19,10 @@ class RenderCommand final : public Command {
   }
 
   ExitCode run(const SharedOptions& shared) override {
+    if (file_.isAnsi()) {
+      renderAnsi(scene_, range_, file_, shared);
+      return ExitCode::Success;
+    }
     if (range_.given()) {
       renderFrames(scene_, range_, file_, shared);
       return ExitCode::Success;

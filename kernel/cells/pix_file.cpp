@@ -1,6 +1,7 @@
 // A .pix is a header, perhaps after some chatter, and then a line of comma-joined numbers for each row.
 #include <array>
 
+#include "kernel/base/allowance.h"
 #include "kernel/base/error.h"
 #include "kernel/cells/cell_files.h"
 
@@ -51,8 +52,9 @@ class PixRows {
       }
     });
     if (row.empty()) return count > 0 || !clean ? "lies past the last row, and was dropped" : "";
-    if (count != row.size())
-      return fmt::format("has {} cells for a row of {}{}", count, row.size(),
+    if (count > row.size()) return fmt::format("has {} cells for a row of {}", count, row.size());
+    if (count < row.size())
+      return fmt::format("has {} of the row's {} cells{}", count, row.size(),
                          clean ? "" : ", and other text");
     return clean ? "" : "has text that is not a cell";
   }
@@ -90,6 +92,7 @@ CellPicture readPix(std::string_view bytes) {
   size_t damaged = 0;
   uint32_t y = 0;
   for (; !text.empty(); ++y) {
+    checkpoint();
     const std::string fault =
         rows.read(takeLine(text), ++lineNumber, y < header.rows ? picture.grid.row(y) : std::span<Cell>());
     if (!fault.empty() && ++damaged <= kMostPixWarnings)

@@ -109,7 +109,8 @@ std::string_view checkedText(std::string_view bytes) {
     if ((rest[0] & 0x80) == 0) {
       rest.remove_prefix(1);
     } else if (!takeCharacter(rest)) {
-      fail(ErrorCode::BadInput, "line {}: is not UTF-8", 1 + std::count(bytes.data(), rest.data(), '\n'));
+      fail(ErrorCode::BadInput, "line {}: is not UTF-8; convert the file first, as with iconv",
+           1 + std::count(bytes.data(), rest.data(), '\n'));
     }
   }
   return withoutByteOrderMark(bytes);

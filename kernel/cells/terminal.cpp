@@ -2,6 +2,7 @@
 
 #include <vterm.h>
 
+#include "kernel/base/allowance.h"
 #include "kernel/base/error.h"
 
 namespace karat {
@@ -133,6 +134,7 @@ void Terminal::setModifiers(uint32_t which, bool on) {
 
 void Terminal::spend(uint64_t work) {
   if (work > workLeft_) fail(ErrorCode::OverLimit, "its sequences redraw the screen too often for its size");
+  if (workLeft_ >> 16 != (workLeft_ - work) >> 16) checkpoint();
   workLeft_ -= work;
 }
 

@@ -87,8 +87,8 @@ std::shared_ptr<const Tile> TileSource::byDefault(const TileRequest& request) {
   const std::optional<C64Shape> c64 =
       c64ShapeOf(blacked ? Symbol::sprite(symbol.spriteNumber() % kSpritesPerBlock) : symbol);
   if (symbol.isSprite() && !c64) {
-    assets_.recordWarning(
-        fmt::format("no atlas has some sprites of block {}, so only their backgrounds show", block));
+    assets_.recordWarning(fmt::format(
+        "sprites of block {} need an atlas that has them, so only their backgrounds show", block));
   }
   if (symbol.isSprite()) symbol = c64 ? Symbol::narrow(c64->character) : Symbol();
 

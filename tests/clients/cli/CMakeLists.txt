@@ -2,6 +2,7 @@ karat_test(cli
   SOURCES
     asset_commands_test.cpp
     bad_input_test.cpp
+    cell_commands_test.cpp
     commands_test.cpp
     compare_command_test.cpp
     golden_commands_test.cpp

@@ -8,6 +8,7 @@
 #include "kernel/draw/digest.h"
 #include "kernel/message/read.h"
 #include "kernel/scene/lower.h"
+#include "tests/kernel/cells/random_cells.h"
 #include "tests/kernel/lanes/gpu_fixture.h"
 #include "tests/support/files.h"
 #include "tests/support/random_decor.h"
@@ -94,6 +95,16 @@ TEST_F(Parity, HoldsForHdrPostChainsAndDeepFormats) {
     view = giveRandomLook(scene, seed);
     return scene;
   });
+}
+
+TEST_F(Parity, HoldsForCellsParticlesAndTextures) {
+  expectParityOfSeeds(80, 90, [](uint64_t seed, v1::View& view) {
+    v1::Scene scene = seed % 2 == 0 ? randomCellScene(seed) : randomTextureScene(seed);
+    if (seed % 5 == 0) view = giveRandomLook(scene, seed);
+    view.set_time(0.1 * static_cast<double>(seed % 9));
+    return scene;
+  });
+  expectOneDigest(fullTerminalScene(1));
 }
 
 TEST_F(Parity, HoldsUnderCameras) {

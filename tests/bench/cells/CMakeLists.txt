@@ -1,0 +1,2 @@
+add_executable(cells_bench cells_bench.cpp)
+target_link_libraries(cells_bench PRIVATE karat_test_cells karat_test_cairo karat_gpu karat_import benchmark::benchmark)
