@@ -18,7 +18,7 @@ if [[ ! -d $root ]]; then
   mv "$root.new" "$root"
 fi
 
-export PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$libraries/pkgconfig:$root/usr/share/pkgconfig
+export PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$libraries/pkgconfig:$root/usr/lib/pkgconfig:$root/usr/share/pkgconfig
 cd "$checkout"
 quietly cmake --preset release -B "$build" -DKARAT_BUILD_TESTS=OFF -DKARAT_INSTALL=OFF \
   -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
