@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "kernel/base/allowance.h"
+#include "kernel/base/parallel.h"
 #include "kernel/gpu/dispatch.h"
 
 namespace karat {
@@ -49,14 +50,18 @@ void Device::createPipelines(bool askForNearestEven) {
   const vk::PushConstantRange constants{kStage, 0, std::max(sizeof(ShadeDispatch), sizeof(FilterDispatch))};
   pipelineLayout_ =
       device_.createPipelineLayout({.pushConstantRangeCount = 1, .pPushConstantRanges = &constants});
-  for (const Shader shader : kShaders) {
-    const std::span<const uint32_t> code = spirvOf(shader, askForNearestEven);
-    const auto module = device_.createShaderModule({.codeSize = code.size_bytes(), .pCode = code.data()});
-    pipelines_.push_back(device_.createComputePipeline(
-        nullptr, {.flags = vk::PipelineCreateFlagBits::eDispatchBase,
-                  .stage = {.stage = kStage, .module = *module, .pName = "main"},
-                  .layout = *pipelineLayout_}));
-  }
+  // Where the driver has not cached them, as in a fresh container, they take seconds to compile.
+  while (pipelines_.size() < kShaders.size()) pipelines_.emplace_back(nullptr);
+  parallelFor(kShaders.size(), 1, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const std::span<const uint32_t> code = spirvOf(kShaders[i], askForNearestEven);
+      const auto module = device_.createShaderModule({.codeSize = code.size_bytes(), .pCode = code.data()});
+      pipelines_[i] = device_.createComputePipeline(
+          nullptr, {.flags = vk::PipelineCreateFlagBits::eDispatchBase,
+                    .stage = {.stage = kStage, .module = *module, .pName = "main"},
+                    .layout = *pipelineLayout_});
+    }
+  });
 }
 
 uint32_t Device::memoryTypeFor(Placement placement, uint32_t allowedTypes) const {

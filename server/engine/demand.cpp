@@ -33,7 +33,10 @@ size_t peakTargetBytes(const DrawList& list) {
 }  // namespace
 
 FrameWork workOf(const DrawList& list) {
-  FrameWork work;
+  FrameWork work{.shapes = list.shapes.size(),
+                 .passes = list.passes.size(),
+                 .uploadedBytes = list.shapes.size() * sizeof(Shape) + list.side->spannedBytes(),
+                 .returnedBytes = list.targets[list.passes.back().target].bytes()};
   for (const Pass& pass : list.passes) {
     const Target& target = list.targets[pass.target];
     work.framePixels += uint64_t{target.width} * target.height;

@@ -1,5 +1,8 @@
 #include "server/engine/lane_choice.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace karat {
 namespace {
 
@@ -32,8 +35,14 @@ LaneChoice demandGpu(const GpuKnowledge& gpu) {
 
 double CostModel::gpuSavingMs(const FrameWork& work, int threads) const {
   constexpr double kMsPerNs = 1e-6;
-  const double gpuNs = gpuNsPerFramePixel * work.framePixels + gpuNsPerShadedPixel * work.shadedPixels;
-  return (cpuNs(work) / threads - gpuNs) * kMsPerNs - gpuMsPerFrame;
+  // Threads take this long to wake, and sixteen draw about nine times as fast as one.
+  constexpr double kWakingNs = 100'000;
+  const double speedUp = std::pow(threads, 0.8);
+  const auto shared = [&](double ns) { return std::min(ns, kWakingNs + ns / speedUp); };
+  const double gpuNs =
+      shared(stagingNsPerByte * work.uploadedBytes) + uploadNsPerByte * work.uploadedBytes +
+      std::max(gpuNsPerShadedPixel * work.shadedPixels, returnNsPerByte * work.returnedBytes);
+  return (shared(cpuNs(work)) - gpuNs) * kMsPerNs - gpuMsPerFrame - gpuMsPerPass * work.passes;
 }
 
 LaneChoice chooseLane(v1::Lane wanted, const GpuKnowledge& gpu, double savingMs, double forgoneMs,

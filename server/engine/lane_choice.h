@@ -12,24 +12,33 @@ namespace karat {
 
 // The size of a lowered frame.
 struct FrameWork {
-  uint64_t framePixels = 0;
+  uint64_t framePixels = 0;   // of all its targets
   uint64_t shadedPixels = 0;  // the sum of Pass::work
+  uint64_t shapes = 0;
+  uint64_t passes = 1;
+  uint64_t uploadedBytes = 0;
+  uint64_t returnedBytes = 0;
 };
 
-// Every constant that the choice rests on, fitted roughly to render_bench on an H100 and its host.
+// Every constant that the choice rests on, fitted to the benchmark's workloads on an H200 and its host.
 struct CostModel {
   // On one thread.
-  double cpuNsPerFramePixel = 0.4;
-  double cpuNsPerShadedPixel = 0.7;
+  double cpuNsPerFramePixel = 0.25;
+  double cpuNsPerShadedPixel = 0.55;
+  double cpuNsPerShape = 70;
+  double stagingNsPerByte = 0.2;
 
-  double gpuMsPerFrame = 0.15;
-  double gpuNsPerFramePixel = 0.3;
-  double gpuNsPerShadedPixel = 0.05;
-  // Loading the driver, making the pipelines and drawing the admission probe.
+  double gpuMsPerPass = 0.015;
+  double gpuMsPerFrame = 0.055;
+  double gpuNsPerShadedPixel = 0.008;
+  double uploadNsPerByte = 0.05;
+  double returnNsPerByte = 0.023;
+  // Loading the driver, making the pipelines and drawing the admission probes.
   double gpuMsToOpen = 400;
 
   double cpuNs(const FrameWork& work) const {
-    return cpuNsPerFramePixel * work.framePixels + cpuNsPerShadedPixel * work.shadedPixels;
+    return cpuNsPerFramePixel * work.framePixels + cpuNsPerShadedPixel * work.shadedPixels +
+           cpuNsPerShape * work.shapes;
   }
   // How much sooner an open GPU would finish. Negative where the CPU is faster.
   double gpuSavingMs(const FrameWork& work, int threads) const;

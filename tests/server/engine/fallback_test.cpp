@@ -63,7 +63,7 @@ TEST_F(StagedGpu, ASmallJobOpensNoDeviceButAServerDoes) {
 TEST_F(StagedGpu, ManySmallJobsEndByOpeningADevice) {
   EngineOptions options = eagerOptions(GpuFault::NoDevice);
   // Each frame would save 1 ms.
-  options.costs = {0, 0, -1, 0, 0, 3.5};
+  options.costs = {0, 0, 0, 0, 0, -1, 0, 0, 0, 3.5};
   Engine engine(options);
   for (int frame = 0; frame < 3; ++frame) renderOn(engine, v1::AUTO);
   EXPECT_EQ(opened_, 0);

@@ -68,6 +68,8 @@ TEST(CostModel, FavoursTheCpuForThumbnailsAndTheGpuForHeavyFrames) {
   const FrameWork heavy{.framePixels = 3840ULL * 2160, .shadedPixels = 100'000'000};
   EXPECT_LT(costs.gpuSavingMs({.framePixels = 64ULL * 64, .shadedPixels = 2000}, 1), 0);
   EXPECT_GT(costs.gpuSavingMs(heavy, 8), 0);
+  // One large picture takes longer to send than to draw.
+  EXPECT_LT(costs.gpuSavingMs({2'000'000, 2'000'000, 1, 1, 32'000'000, 8'000'000}, 8), 0);
   EXPECT_GT(costs.gpuSavingMs(heavy, 1), costs.gpuSavingMs(heavy, 8));
 }
 
