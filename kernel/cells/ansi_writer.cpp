@@ -16,7 +16,10 @@ constexpr uint32_t kTerminalModifiers = (1U << kRenditionCodes.size()) - 1;
 constexpr uint32_t kShowsOnSpace = kUnderlined | kReversed | kCrossedOut;
 
 void appendColour(int code, CellColour colour, std::string& out) {
-  if (colour.isReset()) return;
+  if (colour.isReset()) {
+    out += fmt::format("\x1b[{}m", code + 1);
+    return;
+  }
   const uint32_t rgba = colour.rgba();
   out += colour.isExact()
              ? fmt::format("\x1b[{};2;{};{};{}m", code, rgba >> 24, rgba >> 16 & 0xff, rgba >> 8 & 0xff)
@@ -43,25 +46,26 @@ std::vector<AnsiWriter::Shown> AnsiWriter::shownRow(std::span<const Cell> row, c
 }
 
 void AnsiWriter::appendRun(std::span<const Shown> cells, std::string& out) {
-  const Shown plain;
-  const auto alike = [](const Shown& a, const Shown& b) {
-    return a.fg == b.fg && a.bg == b.bg && a.modifiers == b.modifiers;
-  };
-  const Shown* pen = &plain;
+  Shown pen;
   for (const Shown& cell : cells) {
     if (cell.text.empty()) continue;
-    if (!alike(cell, *pen)) {
-      if (!alike(*pen, plain)) out += "\x1b[0m";
-      for (size_t bit = 0; bit < kRenditionCodes.size(); ++bit) {
-        if (cell.modifiers >> bit & 1) out += fmt::format("\x1b[{}m", kRenditionCodes[bit]);
-      }
-      appendColour(38, cell.fg, out);
-      appendColour(48, cell.bg, out);
-      pen = &cell;
+    const bool onlyGround = cell.text == " " && ((cell.modifiers | pen.modifiers) & kShowsOnSpace) == 0;
+    const Shown wanted{
+        {}, onlyGround ? pen.fg : cell.fg, cell.bg, onlyGround ? pen.modifiers : cell.modifiers};
+    if ((pen.modifiers & ~wanted.modifiers) != 0) {
+      out += "\x1b[0m";
+      pen = {};
     }
+    for (size_t bit = 0; bit < kRenditionCodes.size(); ++bit) {
+      if ((wanted.modifiers & ~pen.modifiers) >> bit & 1)
+        out += fmt::format("\x1b[{}m", kRenditionCodes[bit]);
+    }
+    if (wanted.fg != pen.fg) appendColour(38, wanted.fg, out);
+    if (wanted.bg != pen.bg) appendColour(48, wanted.bg, out);
+    pen = wanted;
     out += cell.text;
   }
-  if (!alike(*pen, plain)) out += "\x1b[0m";
+  if (pen != Shown()) out += "\x1b[0m";
 }
 
 std::string AnsiWriter::write(const CellGrid& grid, const Graphemes& graphemes) {

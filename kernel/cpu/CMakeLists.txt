@@ -1,4 +1,4 @@
 karat_library(cpu
-  SOURCES cell_painter.cpp cpu_lane.cpp depth_painter.cpp effect.cpp filter.cpp tile_shader.cpp
+  SOURCES cell_painter.cpp cell_screen.cpp cpu_lane.cpp depth_painter.cpp effect.cpp filter.cpp tile_shader.cpp
   PUBLIC karat_draw)
-karat_simd_sources(cell_painter.cpp depth_painter.cpp effect.cpp filter.cpp tile_shader.cpp)
+karat_simd_sources(cell_painter.cpp cell_screen.cpp depth_painter.cpp effect.cpp filter.cpp tile_shader.cpp)

@@ -1,7 +1,7 @@
 // A batch that lies on the canvas's own pixels is drawn cell by cell, so colours are found once and texels
 // are loaded in rows. The bits are those of blendCellPixel, which gathers everything at each pixel.
+#include "kernel/cpu/cell_layout.h"
 #include "kernel/cpu/tile_shader.h"
-#include "kernel/pixel/cell_record.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel/cpu/cell_painter.cpp"
@@ -38,61 +38,37 @@ class CellPainter {
   HWY_INLINE CellPainter(const TilePlace& place, const Shape& shape, Lights lights, Layer<kOpaque>& layer)
       : place_(place), shape_(shape), lights_(lights), layer_(layer) {}
 
-  HWY_NOINLINE void draw(const PaintRecord& paint, const uint* words) const {
+  HWY_NOINLINE void draw(const CellLayout& layout) const {
     const PixelRect tile = place_.area();
     const PixelRect area = intersect(boundsOf(shape_), tile);
-    Runs columns;
-    Runs rows;
-    findRuns(words + (area.left + static_cast<int>(paint.paintFromCanvas[4])), area.left - tile.left,
-             area.right - tile.left, columns);
-    findRuns(words + paint.width + (area.top + static_cast<int>(paint.paintFromCanvas[5])),
-             area.top - tile.top, area.bottom - tile.top, rows);
-
-    const auto* const records = reinterpret_cast<const CellRecord*>(words + paint.width + paint.height);
-    for (const Run& row : std::span(rows.runs, rows.count)) {
-      for (const Run& column : std::span(columns.runs, columns.count)) {
-        const CellRecord& cell = records[row.number + column.number];
+    CellRun room[2 * kTileSide];
+    const std::span<const CellRun> columns = layout.columns(area.left, area.right, tile.left, room);
+    const uint* const texels = layout.texels();
+    for (const CellRun& row : layout.rows(area.top, area.bottom, tile.top, room + kTileSide)) {
+      for (const CellRun& column : columns) {
+        const CellRecord& cell = layout.cellsOf(row)[column.number];
         if (((cell.fg | cell.bg) & 0xff) == 0) continue;
         if ((cell.stride & kColouredTile) != 0 || isLit(shape_)) {
-          drawInGeneral(cell, words, column, row);
+          drawInGeneral(cell, texels, column, row);
         } else if (((row.begin | row.end | column.begin | column.end) & 3) == 0) {
-          drawCell<false, false>(cell, words, column, row);
+          drawCell<false, false>(cell, texels, column, row);
         } else {
-          drawCell<true, false>(cell, words, column, row);
+          drawCell<true, false>(cell, texels, column, row);
         }
       }
     }
   }
 
  private:
-  // The pixels of one column or row of cells, counted from the tile's corner.
-  struct Run {
-    uint number;
-    int origin;  // where the cell starts, which may be before the run
-    int begin;
-    int end;
-  };
-  struct Runs {
-    Run runs[kTileSide];
-    size_t count = 0;
-  };
-
-  static HWY_INLINE void findRuns(const uint* words, int begin, int end, Runs& found) {
-    for (int pixel = begin; pixel < end; ++pixel, ++words) {
-      const auto inCell = static_cast<int>(*words >> kCellNumberBits);
-      if (inCell != 0 && pixel != begin) continue;
-      if (found.count > 0) found.runs[found.count - 1].end = pixel;
-      found.runs[found.count++] = {*words & kCellNumberMask, pixel - inCell, pixel, end};
-    }
-  }
-
-  HWY_NOINLINE void drawInGeneral(const CellRecord& cell, const uint* words, Run column, Run row) const {
-    drawCell<true, true>(cell, words, column, row);
+  HWY_NOINLINE void drawInGeneral(const CellRecord& cell, const uint* texels, CellRun column,
+                                  CellRun row) const {
+    drawCell<true, true>(cell, texels, column, row);
   }
 
   // A block that it shares with other cells is drawn whole, with no opacity outside its own part.
   template <bool kSharesBlocks, bool kGeneral>
-  HWY_INLINE void drawCell(const CellRecord cell, const uint* words, const Run column, const Run row) const {
+  HWY_INLINE void drawCell(const CellRecord cell, const uint* texels, const CellRun column,
+                           const CellRun row) const {
     Layer<kOpaque>& layer = layer_;
     const CellPaint fg = cellPaintOf(U(cell.fg));
     const CellPaint bg = cellPaintOf(U(cell.bg));
@@ -114,7 +90,7 @@ class CellPainter {
           }
           if (stride != 0) {
             const U texel = loadTexelRows(
-                kUints, words + (atCorner + (top + first / 4) * stride + left + first % 4), stride);
+                kUints, texels + (atCorner + (top + first / 4) * stride + left + first % 4), stride);
             const F opacity = opacityOfTexel(fg.opacity, texel);
             pixel = blend(pixel, kGeneral ? litInk(inkOfTexel(fg.ink, texel), shape_, lights_) : fg.ink,
                           kSharesBlocks ? opacity * share : opacity);
@@ -126,7 +102,7 @@ class CellPainter {
   }
 
   // 1 or 0.
-  static HWY_INLINE F shareInside(Run column, Run row, int left, int top, int first) {
+  static HWY_INLINE F shareInside(CellRun column, CellRun row, int left, int top, int first) {
     const F x = load(kPixelsInBlock.x + first) + static_cast<float>(left);
     const F y = load(kPixelsInBlock.y + first) + static_cast<float>(top);
     const B across = both(x > static_cast<float>(column.begin), x < static_cast<float>(column.end));
@@ -143,16 +119,16 @@ class CellPainter {
 template <bool kOpaque>
 void drawCells(const Shape& shape, const TilePlace& place, const TileJob& job, Layer<kOpaque>& layer) {
   const PaintRecord paint = *job.list.side->as<PaintRecord>(addressIn(shape.girth));
-  const Texels words = job.list.side->at(paint.data);
+  const SideStore& side = *job.list.side;
   const Lights lights = job.lights();
-  if ((paint.flags & (kBilinear | kAlphaOnly)) == 0)
-    return CellPainter<kOpaque>(place, shape, lights, layer)
-        .draw(paint, reinterpret_cast<const uint*>(words));
+  if (CellLayout::isDirect(paint))
+    return CellPainter<kOpaque>(place, shape, lights, layer).draw({paint, side});
+  const CellBatch batch{side.at(paint.data), side.at(addressIn(paint.values[2]))};
   forEachPartRolled(place.blocksUnder(shape), [&](Part part) KARAT_VECTOR_LAMBDA {
     const F x = place.x(part);
     const F y = place.y(part);
     const F opacity = select(insideBounds(shape, x, y), 1.0f, 0.0f);
-    layer.set(part, blendCells(layer.get(part), shape, lights, paint, words, x, y, opacity));
+    layer.set(part, blendCells(layer.get(part), shape, lights, paint, batch, x, y, opacity));
   });
 }
 

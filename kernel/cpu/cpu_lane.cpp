@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kernel/base/parallel.h"
+#include "kernel/cpu/cell_screen.h"
 #include "kernel/cpu/effect.h"
 #include "kernel/cpu/filter.h"
 #include "kernel/cpu/tile_shader.h"
@@ -58,6 +59,11 @@ class CpuFrame final : public PendingFrame {
       } else if (pass.effect) {
         const EffectJob job{list_, pass, inputs_, pixels.data()};
         forPieces(pass, target.height, [&](size_t begin, size_t end) { runEffectRows(job, begin, end); });
+      } else if (isCellScreen(list_, pass)) {
+        forPieces(pass, (target.height - 1) / kTileSide + 1, [&](size_t begin, size_t end) {
+          drawCellScreen(list_, pass, pixels.data(), static_cast<int>(begin) * kTileSide,
+                         std::min(static_cast<int>(end) * kTileSide, static_cast<int>(target.height)));
+        });
       } else {
         const PixelRect bounds = canvasOf(pass, target);
         drawRegion(pass, {bounds.left & -kTileSide, bounds.top & -kTileSide, bounds.right, bounds.bottom},

@@ -138,15 +138,15 @@ class ProbeBuilder {
   // Two rows of two cells, on the canvas's own pixels and then turned.
   void addCells() {
     constexpr uint kSide = 5;
-    constexpr uint kTexels = 4 * kSide + 4 * kWordsPerCell + 4 * kSide;
+    std::array<uint, 14 * kSide> texels{};
+    for (uint& texel : texels) texel = static_cast<uint>(random_() * 3);
     std::vector<uint> words;
     for (const uint step : {1, 2}) {
       for (uint pixel = 0; pixel < 2 * kSide; ++pixel)
         words.push_back(pixel / kSide * step | pixel % kSide << kCellNumberBits);
     }
     for (uint cell = 0; cell < 4; ++cell)
-      words.insert(words.end(), {kTexels + cell, kSide | kColouredTile, colour(), colour()});
-    while (words.size() < kTexels + 10 * kSide) words.push_back(static_cast<uint>(random_() * 3));
+      words.insert(words.end(), {4 * kSide + cell, kSide | kColouredTile, colour(), colour()});
 
     PaintRecord record{.kind = kCells,
                        .flags = kClear,
@@ -154,7 +154,7 @@ class ProbeBuilder {
                        .width = 2 * kSide,
                        .height = 2 * kSide,
                        .paintFromCanvas = {1, 0, 0, 1, -83, -51},
-                       .values = {0.1f, 0.1f}};
+                       .values = {0.1f, 0.1f, addressAsFloat(sink_.side().write<uint>(texels))}};
     sink_.addSolid({0, 1, brushOf(record).paint}, {83, 51, 93, 61});
     record.flags |= kBilinear;
     std::ranges::copy(std::array{0.71f, 0.13f, -0.13f, 0.71f, 6.1f, -35.3f}, record.paintFromCanvas);

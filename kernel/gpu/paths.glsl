@@ -48,7 +48,10 @@ PIXEL_FN Pixel blendPath(Pixel pixel, Shape shape, F x, F y) {
 
   PaintRecord paint = Paints(addressIn(shape.girth)).at[0];
   if (paint.kind == kBlurredRect) return blend(pixel, inkOfShape(shape, lights()), blurredRectAlpha(paint, x, y) * opacity);
-  if (paint.kind == kCells) return blendCells(pixel, shape, lights(), paint, inSideStore(paint.data), x, y, opacity);
+  if (paint.kind == kCells) {
+    CellBatch batch = CellBatch(inSideStore(paint.data), addressIn(paint.values[2]));
+    return blendCells(pixel, shape, lights(), paint, batch, x, y, opacity);
+  }
   if (paint.kind >= kImage) {
     Texels texels = paint.kind == kImage ? inSideStore(paint.data) : Addresses(dispatch.inputs).at[paint.data];
     return blendTexture(pixel, shape, lights(), paint, texels, x, y, opacity);

@@ -1,11 +1,10 @@
-// A batch of cells as it lies in the side store, as C++ and as GLSL. It is an array of words:
+// A batch of cells as it lies in the side store, as C++ and as GLSL. Its paint's `data` is an array of words:
+// one for each column of pixels, one for each row, and then a CellRecord for each cell. The low bits of a
+// pixel's column word and row word add up to the number of its cell. The high bits are its place in that
+// cell.
 //
-//   one for each column of pixels, then one for each row
-//   a CellRecord for each cell
-//   the tiles' texels, as straight RGBA8, each tile at the size at which it is drawn
-//
-// The low bits of a pixel's column word and row word add up to the number of its cell. The high bits are its
-// place in that cell.
+// The paint's values[2] holds the address of its tiles, which batches may share. They are straight RGBA8,
+// each at the size at which it is drawn, between margins that a lane may read into.
 #ifndef KARAT_KERNEL_PIXEL_CELL_RECORD_H_
 #define KARAT_KERNEL_PIXEL_CELL_RECORD_H_
 
@@ -22,8 +21,8 @@ const uint kColouredTile = 0x10000u;  // without it, every texel is white
 
 #ifdef __cplusplus
 struct CellRecord {
-  uint texel;   // the word at the cell's top left
-  uint stride;  // from one row of texels to the next, and kColouredTile. 0 in a cell without a symbol.
+  uint texel;   // at the cell's top left
+  uint stride;  // from one row of texels to the next, and kColouredTile. 0 without a symbol, as `fg` is.
   uint fg;      // 0xRRGGBBAA
   uint bg;
 };

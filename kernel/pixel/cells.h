@@ -1,6 +1,11 @@
 // A batch of cells as a paint: at each pixel a background, and over it a tile's texel times a foreground.
 // cell_record.h has the layout.
 
+struct CellBatch {
+  Texels words;
+  Texels texels;
+};
+
 // A straight colour, and how much of it covers a pixel.
 struct CellPaint {
   Ink ink;
@@ -29,26 +34,26 @@ PIXEL_FN Ink inkOfTexel(Ink fg, U texel) {
 PIXEL_FN F opacityOfTexel(F fgOpacity, U texel) { return toFloat(texel >> 24) * (kInverse255 * fgOpacity); }
 
 // Draws the batch's own pixel (column, row) over `pixel`.
-PIXEL_FN Pixel blendCellPixel(Pixel pixel, Shape shape, Lights lights, PaintRecord paint, Texels words,
+PIXEL_FN Pixel blendCellPixel(Pixel pixel, Shape shape, Lights lights, PaintRecord paint, CellBatch batch,
                               U column, U row) {
-  U across = texelWord(words, column);
-  U down = texelWord(words, row + paint.width);
+  U across = texelWord(batch.words, column);
+  U down = texelWord(batch.words, row + paint.width);
   U cell = ((across + down) & kCellNumberMask) * kWordsPerCell + (paint.width + paint.height);
-  U stride = texelWord(words, cell + 1u) & kTileStrideMask;
-  // A cell without a symbol stays at word 0, which is as good as any.
+  U stride = texelWord(batch.words, cell + 1u) & kTileStrideMask;
+  // A cell without a symbol stays at texel 0, which is as good as any.
   U inTile =
       (down >> kCellNumberBits) * stride + (across >> kCellNumberBits) * toUint(min(toFloat(stride), 1.0f));
-  U texel = texelWord(words, texelWord(words, cell) + inTile);
-  CellPaint fg = cellPaintOf(texelWord(words, cell + 2u));
-  CellPaint bg = cellPaintOf(texelWord(words, cell + 3u));
+  U texel = texelWord(batch.texels, texelWord(batch.words, cell) + inTile);
+  CellPaint fg = cellPaintOf(texelWord(batch.words, cell + 2u));
+  CellPaint bg = cellPaintOf(texelWord(batch.words, cell + 3u));
   Pixel ground = blend(pixel, litInk(bg.ink, shape, lights), bg.opacity);
   return blend(ground, litInk(inkOfTexel(fg.ink, texel), shape, lights), opacityOfTexel(fg.opacity, texel));
 }
 
 // Bilinear between the batch's pixels, where it is turned or resized. Otherwise the first tap is the only
 // one.
-PIXEL_FN Pixel blendCells(Pixel pixel, Shape shape, Lights lights, PaintRecord paint, Texels words, F x, F y,
-                          F opacity) {
+PIXEL_FN Pixel blendCells(Pixel pixel, Shape shape, Lights lights, PaintRecord paint, CellBatch batch, F x,
+                          F y, F opacity) {
   bool direct = (paint.flags & (kBilinear | kAlphaOnly)) == 0u;
   PaintPoint at = paintPointOf(paint, x, y);
   precise F u = at.u - 0.5f;
@@ -67,7 +72,7 @@ PIXEL_FN Pixel blendCells(Pixel pixel, Shape shape, Lights lights, PaintRecord p
     Tap row = tapAt(tapV, shareV, paint.height, paint.values[1], kClear);
     precise F weight = column.weight * row.weight * opacity;
     if (!anyLane(weight > 0.0f)) continue;
-    Pixel drawn = blendCellPixel(under, shape, lights, paint, words, column.index, row.index);
+    Pixel drawn = blendCellPixel(under, shape, lights, paint, batch, column.index, row.index);
     if (direct) return drawn;
     sum = summed(sum, scaled(drawn, weight));
   }

@@ -6,6 +6,7 @@
 #include "kernel/scene/cells/particles.h"
 #include "kernel/scene/lower.h"
 #include "kernel/scene/plan.h"
+#include "kernel/scene/textures/steps.h"
 #include "kernel/scene/vector/path_item.h"
 
 namespace karat {
@@ -75,6 +76,14 @@ class Surveyor {
     if (box.low.x > box.high.x) return;
     for (const Point corner : {box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}})
       point(corner);
+  }
+
+  void textures(const v1::Textures& textures, const v1::Scene& scene) const {
+    const Box whole{{}, sizeOfTextures(textures, scene)};
+    if (textures.composites().empty()) box(whole);
+    for (const v1::Textures::Composite& composite : textures.composites()) {
+      if (!composite.hidden()) composite.has_viewport() ? rect(composite.viewport()) : box(whole);
+    }
   }
 
   void prisms(const v1::Prisms& prisms) const {
@@ -184,11 +193,7 @@ void Content::visitKind(const v1::Item& item, const Stance& stance, uint32_t dep
   } else if (item.has_particles()) {
     Surveyor(stance, visit).box(reachOfParticles(item.particles(), scene_));
   } else if (item.has_textures()) {
-    const auto side = [](double own, uint32_t scenes) { return own > 0 ? own : scenes; };
-    Surveyor(stance, visit)
-        .box({{},
-              {side(item.textures().width(), scene_.width()),
-               side(item.textures().height(), scene_.height())}});
+    Surveyor(stance, visit).textures(item.textures(), scene_);
   } else if (item.has_nodes() || (item.has_graph() && item.graph().style() == v1::Graph::STRAIGHT)) {
     visitNodes(item.has_nodes() ? item.nodes() : item.graph().nodes(), stance, visit);
   } else {

@@ -91,13 +91,12 @@ void CellBatcher::draw(const CellPatch& patch, const CellShading& shading, CellP
   edges_.clear();
   for (int64_t cell = int64_t{across.first} - kCellsReaching; cell <= across.first + across.count + 2; ++cell)
     edges_.push_back(across.edge(cell));
-  if (!placed_.empty()) recent_.fill({});
+  for (const auto& entry : placed_) recentFor(entry.first) = {};
   placed_.clear();
   tiles_.clear();
   extras_.clear();
   // Lanes read whole blocks, which can reach three rows beyond a tile of three cells.
   margin_ = 12 * (static_cast<uint32_t>(across.pitch) + 2);
-  firstTexel_ = across.pixels() + down.pixels() + kWordsPerCell * across.count * down.count;
   texelCount_ = margin_;
   records_.assign(size_t{across.count} * down.count, {});
   for (uint32_t row = 0; row < down.count; ++row) recordRow(patch, row, across, down, shading, parts);
@@ -131,11 +130,13 @@ void CellBatcher::recordRow(const CellPatch& patch, uint32_t row, const Axis& ac
     request.width = edges[wide ? 2 : 1] - edges[0];
     request.overhang = cell.modifiers & kItalic ? edges[wide ? 3 : 2] - edges[0] - request.width : 0;
 
+    bool special = false;
     CellRecord record{.bg = parts == CellParts::Symbols ? 0 : colours.bg};
     if (parts != CellParts::Backgrounds && (colours.fg & 0xff) != 0 && request.width > 0) {
       Placed tile = place(request);
       uint32_t fg = colours.fg;
-      if (tile.emoji || request.overhang > 0) [[unlikely]] {
+      special = tile.emoji || (cell.modifiers & kItalic) != 0;
+      if (special) [[unlikely]] {
         recordExtras(cell, request, fg, rowStart, column, across);
         request.modifiers &= tile.emoji ? kItalic : kTileModifiers;
         tile = place(request);
@@ -148,7 +149,29 @@ void CellBatcher::recordRow(const CellPatch& patch, uint32_t row, const Axis& ac
       record.texel += record.stride == 0 ? 0 : static_cast<uint32_t>(edges[1] - edges[0]);
       records[column + 1] = record;
     }
+    if (column >= 0 && !cell.symbol.wide() && record.stride != 0 && !special)
+      x += recordRun({&cell, end - x}, request, edges, &records[column]);
   }
+}
+
+uint32_t CellBatcher::recordRun(std::span<const Cell> cells, const TileRequest& request, const int* edges,
+                                CellRecord* records) {
+  const Cell style = cells[0];
+  const CellRecord first = records[0];
+  const uint64_t sizeless =
+      keyOf({.symbol = Symbol::narrow(0), .modifiers = request.modifiers, .height = request.height});
+  uint32_t next = 1;
+  for (; next < cells.size(); ++next) {
+    const Cell& cell = cells[next];
+    const uint64_t key =
+        sizeless | cell.symbol.code() | static_cast<uint64_t>(edges[next + 1] - edges[next]) << kWidthShift;
+    const Placed& tile = recentFor(key);
+    if (cell.fg != style.fg || cell.bg != style.bg || cell.modifiers != style.modifiers ||
+        cell.symbol.wide() || tile.key != key || tile.emoji)
+      break;
+    records[next] = {tile.texel, tile.stride, tile.stride == 0 ? 0 : first.fg, first.bg};
+  }
+  return next - 1;
 }
 
 void CellBatcher::recordExtras(const Cell& cell, const TileRequest& request, uint32_t fg, size_t rowStart,
@@ -172,28 +195,30 @@ void CellBatcher::recordExtras(const Cell& cell, const TileRequest& request, uin
     add(part, place(lines), fg);
 }
 
-inline const CellBatcher::Placed& CellBatcher::place(const TileRequest& request) {
-  // Within a batch, heights and overhangs differ by one pixel at most.
-  const uint64_t key =
-      request.symbol.code() | uint64_t{request.modifiers} << 32 | static_cast<uint64_t>(request.width) << 41 |
-      static_cast<uint64_t>(request.height & 3) << 52 | static_cast<uint64_t>(request.overhang) << 54;
-  Placed& recent = recent_[(request.symbol.code() + ((key >> 32) * 0x9e3779b1 >> 23)) % recent_.size()];
-  if (recent.key == key) [[likely]]
-    return recent;
-
+const CellBatcher::Placed& CellBatcher::placeAnew(const TileRequest& request, uint64_t key) {
   const auto [entry, fresh] = placed_.try_emplace(key, Placed{key});
   if (fresh) {
     job_.cancellation.throwIfFired();
     const Tile& tile = *tiles_.emplace_back(source_.tile(request));
     const auto stride = static_cast<uint32_t>(request.width + request.overhang);
     if (!tile.texels.empty()) {
-      entry->second = {key, static_cast<uint32_t>(firstTexel_ + texelCount_),
-                       stride | (tile.coloured ? kColouredTile : 0), tile.emoji && request.tui};
+      entry->second = {key, static_cast<uint32_t>(texelCount_), stride | (tile.coloured ? kColouredTile : 0),
+                       tile.emoji && request.tui};
     }
     if ((texelCount_ += tile.texels.size()) > kMostSideBytes / sizeof(uint32_t))
       fail(ErrorCode::OverLimit, ": its tiles are over the limit of {} MiB", kMostSideBytes >> 20);
   }
-  return recent = entry->second;
+  return recentFor(key) = entry->second;
+}
+
+uint32_t CellBatcher::storeTiles() {
+  const auto [entry, fresh] = stored_.try_emplace({margin_, tiles_});
+  if (!fresh) return entry->second;
+  const SideSpace space = job_.sink.side().take(sizeof(uint32_t) * (texelCount_ + margin_));
+  uint32_t* next = std::fill_n(reinterpret_cast<uint32_t*>(space.bytes), margin_, 0);
+  for (const std::shared_ptr<const Tile>& tile : tiles_) next = std::ranges::copy(tile->texels, next).out;
+  std::fill_n(next, margin_, 0);
+  return entry->second = space.address;
 }
 
 void CellBatcher::emit(const std::vector<CellRecord>& records, const Axis& across, const Axis& down,
@@ -201,18 +226,17 @@ void CellBatcher::emit(const std::vector<CellRecord>& records, const Axis& acros
   if (std::ranges::all_of(records, [](const CellRecord& cell) { return ((cell.fg | cell.bg) & 0xff) == 0; }))
     return;
   ShapeSink& sink = job_.sink;
-  const SideSpace space = sink.side().take(sizeof(uint32_t) * (firstTexel_ + texelCount_ + margin_));
+  const SideSpace space = sink.side().take(sizeof(uint32_t) * (across.pixels() + down.pixels()) +
+                                           sizeof(CellRecord) * records.size());
   auto* const words = reinterpret_cast<uint32_t*>(space.bytes);
   across.map(1, words);
   down.map(across.count, words + across.pixels());
   std::memcpy(words + across.pixels() + down.pixels(), records.data(), sizeof(CellRecord) * records.size());
-  uint32_t* next = std::fill_n(words + firstTexel_, margin_, 0);
-  for (const std::shared_ptr<const Tile>& tile : tiles_) next = std::ranges::copy(tile->texels, next).out;
-  std::fill_n(next, margin_, 0);
 
   PaintRecord paint =
       textureRecord(kCells, kClear | (canvasFromGrid ? kBilinear : 0), across.pixels(), down.pixels());
   paint.data = space.address;
+  paint.values[2] = addressAsFloat(storeTiles());
   const Affine canvasFromPaint =
       canvasFromGrid.value_or(Affine{}) * Affine::translation({1.0 * across.low, 1.0 * down.low});
   const std::optional<Affine> paintFromCanvas = canvasFromPaint.inverse();

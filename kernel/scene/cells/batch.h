@@ -1,6 +1,7 @@
 // A rectangle of equal cells -> one shape whose paint is the cells: see kernel/pixel/cells.h.
 #pragma once
 
+#include <map>
 #include <unordered_map>
 
 #include "kernel/pixel/cell_record.h"
@@ -81,12 +82,38 @@ class CellBatcher {
                  const CellShading& shading, CellParts parts);
   void recordExtras(const Cell& cell, const TileRequest& request, uint32_t fg, size_t rowStart,
                     int64_t column, const Axis& across);
-  const Placed& place(const TileRequest& request);
+  // The cells that follow a plain, recorded one in its style, as long as their tiles are at hand. Returns how
+  // many.
+  uint32_t recordRun(std::span<const Cell> cells, const TileRequest& request, const int* edges,
+                     CellRecord* records);
+
+  static constexpr int kWidthShift = 41;
+  // Within a batch, heights and overhangs differ by one pixel at most.
+  static uint64_t keyOf(const TileRequest& request) {
+    return request.symbol.code() | uint64_t{request.modifiers} << 32 |
+           static_cast<uint64_t>(request.width) << kWidthShift |
+           static_cast<uint64_t>(request.height & 3) << 52 | static_cast<uint64_t>(request.overhang) << 54;
+  }
+  const Placed& place(const TileRequest& request) {
+    const uint64_t key = keyOf(request);
+    const Placed& recent = recentFor(key);
+    return recent.key == key ? recent : placeAnew(request, key);
+  }
+  // ASCII in two weights, at two widths and two heights, has no collisions.
+  Placed& recentFor(uint64_t key) {
+    return recent_[(key ^ (key >> 32) << 7 ^ (key >> kWidthShift) << 8 ^ (key >> 52) << 9) % recent_.size()];
+  }
+  const Placed& placeAnew(const TileRequest& request, uint64_t key);
+  // Returns the address.
+  uint32_t storeTiles();
   void emit(const std::vector<CellRecord>& records, const Axis& across, const Axis& down,
             const std::optional<Affine>& canvasFromGrid);
 
   TileSource& source_;
   const VectorJob& job_;
+
+  // By margin and tiles, so that sprites of the same symbols share their texels.
+  std::map<std::pair<uint32_t, std::vector<std::shared_ptr<const Tile>>>, uint32_t> stored_;
 
   // Of the batch under way.
   std::vector<int> edges_;
@@ -95,8 +122,7 @@ class CellBatcher {
   std::vector<CellRecord> extras_;
   std::vector<std::shared_ptr<const Tile>> tiles_;
   std::unordered_map<uint64_t, Placed> placed_;
-  std::array<Placed, 512> recent_{};  // a quicker way into those
-  uint32_t firstTexel_ = 0;
+  std::array<Placed, 1024> recent_{};  // a quicker way into those
   uint32_t margin_ = 0;
   uint64_t texelCount_ = 0;
 };

@@ -181,15 +181,26 @@ std::optional<Particle> Emitter::follow(uint64_t number, double birth, double no
 }
 
 Box Emitter::reach() const {
-  const auto most = [](const Range& range) { return std::max(std::abs(range.low), std::abs(range.high)); };
-  const double life = most(life_);
-  const double way = most(speed_) * life + most({courses_[0].start, courses_[0].end}) / 2;
+  constexpr int kSampledParticles = 64;
+  constexpr int kSampledAges = 8;
+  const double oldest = std::min(longestLife() - 1, 30 * kCellFramesPerSecond);
+  // They are born once the emitter has come to rest.
+  const double birth = std::ceil(route_.back().time * kCellFramesPerSecond) + 2;
+  Box around{{}, {}};
+  Xoshiro random(particles_.seed());
+  for (int sample = 0; sample < kSampledParticles * kSampledAges; ++sample) {
+    const double age = std::floor(std::max(oldest, 0.0) * (sample % kSampledAges) / (kSampledAges - 1));
+    const std::optional<Particle> particle = follow(0, birth, birth + age, random);
+    if (!particle) continue;
+    for (const double side : {-0.5, 0.5})
+      around.include(particle->at - route_.back().at + Point{particle->size, particle->size} * side);
+  }
   Box box;
   for (const Waypoint& waypoint : route_) {
-    for (const double gravity : {0.0, gravity_.low, gravity_.high})
-      box.include(waypoint.at + Point{0, gravity * life * life / 2});
+    box.include(waypoint.at + around.low);
+    box.include(waypoint.at + around.high);
   }
-  return box.grown({way, way});
+  return box;
 }
 
 }  // namespace karat

@@ -31,7 +31,7 @@ class Emitter {
   double mostAlive(double time) const;
   // The oldest first.
   void forEachAlive(double time, const std::function<void(const Particle&)>& visit) const;
-  // About where they go.
+  // About where they go, judged by a sample.
   Box reach() const;
 
  private:

@@ -110,9 +110,11 @@ std::shared_ptr<const Tile> TileSource::byDefault(const TileRequest& request) {
 
 std::shared_ptr<const Tile> TileSource::kept(std::string_view origin, const TileRequest& request,
                                              const std::function<Tile()>& paint) {
+  const std::array<double, 7> sizes{1.0 * request.modifiers, request.tui ? 1.0 : 0.0, 1.0 * request.width,
+                                    1.0 * request.height,    1.0 * request.overhang,  request.cell.x,
+                                    request.cell.y};
   const std::string key =
-      fmt::format("{} {} {} {} {} {} {} {}", request.modifiers, request.tui, request.width, request.height,
-                  request.overhang, request.cell.x, request.cell.y, origin);
+      std::string(reinterpret_cast<const char*>(sizes.data()), sizeof sizes).append(origin);
   return std::static_pointer_cast<const Tile>(keptOrMade(key, assets_, [&] {
     painter_.start(request);
     const auto tile = std::make_shared<Tile>(paint());

@@ -51,12 +51,7 @@ void Planner::addTextures(const v1::Textures& textures, const Place& place, cons
       fail(ErrorCode::OverLimit, ": is over the limit of {} textures or {} composites", kMostTextures,
            kMostComposites);
     }
-    const auto side = [](const char* field, double own, uint32_t scenes) {
-      return checkedSize(field, own) > 0 ? std::max(own, 1e-30) : scenes;
-    };
-    const v1::Scene& scene = Expansion(*plan_.expander, place).scene;
-    return Point{side("width", textures.width(), scene.width()),
-                 side("height", textures.height(), scene.height())};
+    return sizeOfTextures(textures, Expansion(*plan_.expander, place).scene);
   });
   const Point scale = textureScale(place, size, plan_.canvases[place.canvas].bounds, plan_.finish.samples);
   const auto pixels = [](double length) {

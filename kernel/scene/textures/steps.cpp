@@ -2,8 +2,8 @@
 // the heart and the dots grow on to cover the corners, and the ripple's waves rise from nothing.
 #include "kernel/scene/textures/steps.h"
 
-#include "kernel/base/error.h"
 #include "kernel/base/portable_math.h"
+#include "kernel/scene/fields.h"
 #include "kernel/scene/vector/paint_records.h"
 
 namespace karat {
@@ -24,6 +24,13 @@ EffectStep roamingStep(uint kind, const PixelRect& bounds, std::initializer_list
 }
 
 }  // namespace
+
+Point sizeOfTextures(const v1::Textures& textures, const v1::Scene& scene) {
+  const auto side = [](const char* field, double own, uint32_t scenes) {
+    return checkedSize(field, own) > 0 ? std::max(own, 1e-30) : scenes;
+  };
+  return {side("width", textures.width(), scene.width()), side("height", textures.height(), scene.height())};
+}
 
 EffectStep transitionStep(v1::Textures::Transition::Kind kind, double progress, const PixelRect& bounds) {
   using Transition = v1::Textures::Transition;

@@ -63,7 +63,7 @@ class CairoTerminal {
         const auto character = static_cast<char>(cell.symbol.code());
         cairo_glyph_t* glyphs = &runs_.back().glyphs.emplace_back();
         int count = 1;
-        cairo_scaled_font_text_to_glyphs(fontOf(cell), 8.0 * x, 16.0 * y + 12, &character, 1, &glyphs, &count,
+        cairo_scaled_font_text_to_glyphs(fontOf(cell), 8.0 * x, 16.0 * y + 13, &character, 1, &glyphs, &count,
                                          nullptr, nullptr, nullptr);
       }
     }
@@ -77,7 +77,7 @@ class CairoTerminal {
       const auto count = static_cast<int>(run.glyphs.size());
       if (!run.style.bg.isReset()) {
         test::setCairoColour(cairo, colourOfIndex(run.style.bg.index()));
-        cairo_rectangle(cairo, run.glyphs[0].x, run.glyphs[0].y - 12, 8 * count, 16);
+        cairo_rectangle(cairo, run.glyphs[0].x, run.glyphs[0].y - 13, 8 * count, 16);
         cairo_fill(cairo);
       }
       test::setCairoColour(cairo, colourOfIndex(run.style.fg.index()));
@@ -86,6 +86,8 @@ class CairoTerminal {
     }
     cairo_surface_flush(surface_.get());
   }
+
+  const uint8_t* pixels() const { return cairo_image_surface_get_data(surface_.get()); }
 
  private:
   struct Run {
@@ -101,6 +103,17 @@ class CairoTerminal {
   std::vector<std::unique_ptr<cairo_scaled_font_t, void (*)(cairo_scaled_font_t*)>> fonts_;
   std::vector<Run> runs_;
 };
+
+// A peer that had not found its font would be quick. Green lies at the same place in both layouts.
+void requireAlike(const uint8_t* cairo, const Frame& own) {
+  double difference = 0;
+  for (size_t green = 1; green < own.pixels.size(); green += 4)
+    difference += std::abs(cairo[green] - own.pixels[green]);
+  const double mean = difference / own.width / own.height;
+  benchmark::AddCustomContext("mean difference from Cairo", fmt::format("{:.1f} levels", mean));
+  if (mean > 10)
+    throw std::runtime_error(fmt::format("Cairo's screen differs by {:.1f} levels a pixel", mean));
+}
 
 v1::Scene spriteCrowd(int count) {
   test::Dice dice(1);
@@ -148,10 +161,16 @@ void runCellCases() {
   addScene("screen/cpu", screen, cpu);
   addScene("screen/blit", blit, cpu);
   CairoTerminal cairo(grid);
+  cairo.draw();
+  requireAlike(cairo.pixels(), test::drawOnCpu(screen));
   addTimed("screen/cairo", [&](benchmark::State& state) {
-    cairo.draw();
     while (state.KeepRunning()) cairo.draw();
   });
+  // Anything more in the scene takes the screen off the CPU lane's shortest way.
+  v1::Scene marked = screen;
+  marked.MergeFrom(
+      test::sceneOf(0, 0, "", R"({"quads": {"centers": [9, 9], "radius": [4], "color": ["red"]}})"));
+  addScene("screen/marked", marked, cpu);
   addScene("screen/cold", screen, cpu, 1, true);
   addScene("screen/uneven", screen, cpu, 0.997);
   addScene("screen/tenfold", screen, cpu, 3.25);

@@ -7,7 +7,7 @@ namespace {
 
 class CellCommands : public EitherWayTest {
  protected:
-  static constexpr const char* kCapture = "\x1b[38;5;1mred\x1b[0m ok\n";
+  static constexpr const char* kCapture = "ok \x1b[38;5;1mred\x1b[0m\n";
 };
 
 INSTANTIATE_TEST_SUITE_P(Either, CellCommands, testing::Values("local", "remote"));
@@ -28,7 +28,7 @@ TEST_P(CellCommands, CheckAFolderOfCaptures) {
   EXPECT_EQ(karat({"check", "screens", "--goldens", "goldens"}).exitCode, 1);
   EXPECT_EQ(karat({"approve", "--all"}).exitCode, 0);
   EXPECT_EQ(karat({"check", "screens", "--goldens", "goldens"}).exitCode, 0);
-  write("screens/a.txt", "\x1b[32mred\x1b[0m ok\n");
+  write("screens/a.txt", "ok \x1b[32mred\x1b[0m\n");
   EXPECT_EQ(karat({"check", "screens", "--goldens", "goldens"}).exitCode, 1);
 }
 
@@ -45,7 +45,7 @@ TEST_P(CellCommands, WriteAnsi) {
 
   const std::string preview = karat({"render", "scene.json", "-o", "-"}).out;
   EXPECT_EQ(std::ranges::count(preview, '\n'), 16);
-  EXPECT_THAT(preview, testing::HasSubstr("\x1b[38;2;255;0;0m\x1b[48;2;255;0;0m▀▀▀▀▀▀▀▀\x1b[0m"));
+  EXPECT_THAT(preview, testing::HasSubstr("\x1b[38;2;255;0;0m\x1b[48;2;255;0;0m▀▀▀▀▀▀▀▀\x1b["));
 }
 
 }  // namespace

@@ -170,6 +170,19 @@ TEST(Cells, LookTheSameWhateverWasDrawnBefore) {
   }
 }
 
+TEST(Cells, AloneOnAnOpaqueFrameLookAsTheyDoAmongOtherShapes) {
+  for (uint64_t seed = 0; seed < 60; ++seed) {
+    v1::Scene scene = seed == 0 ? fullTerminalScene(seed) : randomCellScene(seed);
+    v1::Item& item = *scene.mutable_layers(0)->mutable_items(0);
+    if (item.has_cells()) item.mutable_cells()->clear_layers();
+    scene.set_background("#31507f");
+    const std::string alone = digestOf(scene);
+    // A marker of no size is a shape that draws nothing.
+    scene.MergeFrom(sceneOf(0, 0, "", R"({"quads": {"centers": [1, 1], "radius": [0], "color": ["red"]}})"));
+    EXPECT_EQ(digestOf(scene), alone) << seed;
+  }
+}
+
 TEST(Atlas, ChoosesAMipBySizeOrTheNearestThatExists) {
   const auto scene = [](double unit) {
     v1::Scene made = cellScene(
@@ -242,6 +255,19 @@ TEST(UnderACamera, CellsCanBeFitted) {
       sceneFromJson(R"({"width": 120, "height": 90, "cameras": {"c": {"flat": {}, "fit": {}}}, "layers": [
       {"camera": "c", "items": [{"cells": {"x": 500, "screen": {"text": ["████"]}}}]}]})"));
   EXPECT_EQ(inkBoundsOf(frame), (PixelRect{0, 15, 120, 75}));
+}
+
+TEST(UnderACamera, ParticlesAndCompositesCanBeFitted) {
+  for (const char* item :
+       {R"({"particles": {"x": 900, "start": -2, "emissionRate": 200, "speed": [300], "size": [30]}})",
+        R"({"textures": {"textures": [{"name": "a", "background": "red"}],
+                               "composites": [{"texture": "a", "viewport": {"x": 900, "width": 9, "height": 30}}]}})"}) {
+    const PixelRect ink = inkBoundsOf(drawOnCpu(sceneFromJson(fmt::format(
+        R"({{"width": 120, "height": 90, "cameras": {{"c": {{"flat": {{}}, "fit": {{"padding": 5}}}}}}, "layers": [{{"camera": "c", "items": [{}]}}]}})",
+        item))));
+    EXPECT_NEAR(ink.top, 5, 1) << item;
+    EXPECT_NEAR(ink.bottom, 85, 1) << item;
+  }
 }
 
 TEST(UnderACamera, CellsParticlesAndTexturesLieWhereAPathWould) {

@@ -2,6 +2,7 @@
 #include "kernel/asset/scene_assets.h"
 #include "kernel/cells/ansi_writer.h"
 #include "kernel/cells/cell_files.h"
+#include "kernel/import/import.h"
 #include "kernel/scene/cells/terminal_grid.h"
 #include "tests/kernel/cells/grids.h"
 #include "tests/kernel/cells/random_cells.h"
@@ -103,6 +104,12 @@ TEST(TerminalOutput, WritesOnlyWhatHasChanged) {
   EXPECT_EQ(write(R"("abc", "def")"), "abc\ndef\n");
   EXPECT_EQ(write(R"("abc", "def")"), "");
   EXPECT_EQ(write(R"("aXc", "def")"), "\x1b[2A\x1b[2GX\x1b[2B\x1b[1G");
+}
+
+TEST(TerminalOutput, ReadsBackAsTheSamePicture) {
+  const std::string text =
+      "\x1b[1;4;31ma b\x1b[24m \x1b[44mc \x1b[22;7m \x1b[39;49m中\x1b[0;38;2;1;2;3m d\x1b[3;9m e\n";
+  EXPECT_EQ(digestOf(importScene("a.ans", ansiOf(shownAfter(text)))), digestOf(importScene("a.ans", text)));
 }
 
 TEST(TerminalOutput, LeavesATerminalShowingTheLatestFrame) {

@@ -98,13 +98,16 @@ TEST_F(Parity, HoldsForHdrPostChainsAndDeepFormats) {
 }
 
 TEST_F(Parity, HoldsForCellsParticlesAndTextures) {
-  expectParityOfSeeds(80, 90, [](uint64_t seed, v1::View& view) {
+  expectParityOfSeeds(56, 90, [](uint64_t seed, v1::View& view) {
     v1::Scene scene = seed % 2 == 0 ? randomCellScene(seed) : randomTextureScene(seed);
     if (seed % 5 == 0) view = giveRandomLook(scene, seed);
     view.set_time(0.1 * static_cast<double>(seed % 9));
     return scene;
   });
-  expectOneDigest(fullTerminalScene(1));
+  v1::Scene screen = fullTerminalScene(1);
+  screen.set_width(301);
+  screen.set_height(150);
+  expectOneDigest(screen);
 }
 
 TEST_F(Parity, HoldsUnderCameras) {
