@@ -97,12 +97,12 @@ std::string encodeStillWebp(const FrameView& frame, std::optional<int> quality) 
   WebPPicture picture;
   if (!WebPConfigInit(&config) || !WebPPictureInit(&picture))
     fail(ErrorCode::Fault, "libwebp is of another version");
-  // Greater efforts take several times as long, and save a few percent.
+  // Greater efforts take five times as long, and save about a tenth.
   if (quality) {
     config.quality = static_cast<float>(*quality);
     config.method = 2;
   } else {
-    WebPConfigLosslessPreset(&config, 1);
+    WebPConfigLosslessPreset(&config, 0);
   }
   WebPMemoryWriter file;
   WebPMemoryWriterInit(&file);

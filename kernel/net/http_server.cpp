@@ -21,10 +21,12 @@ namespace {
 
 using HttpClock = std::chrono::steady_clock;
 
-constexpr unsigned kMostConnections = 1000;
+constexpr size_t kMostConnections = 1000;
 constexpr unsigned kIdleSeconds = 30;
 // Holds a request's head, and then each piece of its body.
-constexpr size_t kConnectionBytes = size_t{64} << 10;
+constexpr size_t kConnectionBytes = size_t{32} << 10;
+// With the part of its thread's stack that is touched.
+constexpr size_t kWholeConnectionBytes = 2 * kConnectionBytes;
 // Closing a connection in mid-upload resets it, and most clients then never see the response. So up to this
 // much of a refused body is read and dropped.
 constexpr uint64_t kMostDroppedBytes = uint64_t{64} << 20;
@@ -119,13 +121,14 @@ class HttpServer::Daemon {
   Daemon(HttpServerOptions options, Handler handler)
       : options_(std::move(options)),
         handler_(std::move(handler)),
+        mostConnections_(std::min(options_.memoryBytes / kWholeConnectionBytes, kMostConnections)),
         address_(parseListenAddress(options_.listen)) {
     unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
     std::vector<MHD_OptionItem> items{
-        {MHD_OPTION_CONNECTION_LIMIT, kMostConnections},
+        {MHD_OPTION_CONNECTION_LIMIT, mostConnections_},
         {MHD_OPTION_CONNECTION_TIMEOUT, kIdleSeconds},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, kConnectionBytes},
-        {MHD_OPTION_NOTIFY_CONNECTION, reinterpret_cast<intptr_t>(&noteConnection)},
+        {MHD_OPTION_NOTIFY_CONNECTION, reinterpret_cast<intptr_t>(&noteConnection), this},
         {MHD_OPTION_NOTIFY_COMPLETED, reinterpret_cast<intptr_t>(&endExchange), this}};
     if (TlsMaterial& tls = options_.tls; !tls.certificate.empty()) {
       flags |= MHD_USE_TLS;
@@ -163,8 +166,9 @@ class HttpServer::Daemon {
   }
 
  private:
-  static void noteConnection(void* /*daemon*/, MHD_Connection* /*connection*/, void** opened,
+  static void noteConnection(void* daemon, MHD_Connection* /*connection*/, void** opened,
                              MHD_ConnectionNotificationCode event) {
+    static_cast<Daemon*>(daemon)->connections_ += event == MHD_CONNECTION_NOTIFY_STARTED ? 1 : -1;
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
       *opened = new HttpClock::time_point(HttpClock::now());
     } else {
@@ -224,7 +228,8 @@ class HttpServer::Daemon {
     const auto opened = *static_cast<HttpClock::time_point*>(
         infoOf(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT).socket_context);
     const auto mostAge = options_.mostConnectionAge;
-    if (draining_ || (mostAge.count() > 0 && HttpClock::now() - opened > mostAge))
+    if (draining_ || connections_ > mostConnections_ / 2 ||
+        (mostAge.count() > 0 && HttpClock::now() - opened > mostAge))
       response.headers["Connection"] = "close";
 
     const Microhttpd& library = microhttpd();
@@ -247,6 +252,8 @@ class HttpServer::Daemon {
 
   HttpServerOptions options_;
   const Handler handler_;
+  const int mostConnections_;
+  std::atomic<int> connections_ = 0;
   ListenAddress address_;
   int listener_ = -1;
   MHD_Daemon* daemon_ = nullptr;

@@ -79,6 +79,9 @@ struct HttpServerOptions {
   TlsMaterial tls;
   // An older connection is closed after its next response. Zero sets no limit.
   std::chrono::milliseconds mostConnectionAge{0};
+  // For connections, which take 64 KiB each. Past half of it none is kept open after its response, and past
+  // all of it new ones are dropped.
+  size_t memoryBytes = size_t{4} << 20;
 };
 
 class HttpServer {

@@ -1,5 +1,6 @@
 #include "server/http/http_face.h"
 
+#include "server/engine/admission.h"
 #include "server/http/render_upload.h"
 #include "server/http/responses.h"
 
@@ -25,9 +26,9 @@ HttpResponse metricsResponse(const HttpReports& reports) {
 
 bool onlyReads(const HttpRequest& request) { return request.method == "GET" || request.method == "HEAD"; }
 
-HttpServerOptions httpOptionsOf(const ServerOptions& options) {
+HttpServerOptions httpOptionsOf(const ServerOptions& options, const ServerLimits& limits) {
   options.access.requireSafeToListenOn(parseListenAddress(options.listen));
-  return {options.listen, options.access.tls, options.mostConnectionAge};
+  return {options.listen, options.access.tls, options.mostConnectionAge, limits.memoryBytes / 16};
 }
 
 }  // namespace
@@ -37,7 +38,8 @@ HttpFace::HttpFace(Engine& engine, ServerOptions options, HttpReports reports)
       options_(std::move(options)),
       reports_(std::move(reports)),
       onlyForThisMachine_(!options_.access.authenticates() && !options_.access.allowUnauthenticated),
-      server_(httpOptionsOf(options_), [this](const HttpRequest& request) { return route(request); }) {}
+      server_(httpOptionsOf(options_, engine.admission().limits()),
+              [this](const HttpRequest& request) { return route(request); }) {}
 
 HttpFace::~HttpFace() { server_.drain(std::chrono::steady_clock::now() + options_.grace); }
 

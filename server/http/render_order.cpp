@@ -112,11 +112,22 @@ void RenderOrder::setParameter(const std::string& name, const std::string& text)
   }
 }
 
+v1::Scene RenderOrder::sceneOf(std::string body) const try {
+  const StageTimer timer(Stage::Parse);
+  return importScene(name_, std::move(body), importOptions_);
+} catch (const Error& error) {
+  // JSON is what is left when the content looks like nothing else.
+  if (!std::string_view(error.what()).starts_with("body: line 1, column 1:")) throw;
+  fail(
+      error.code(),
+      "body: is not a scene as JSON, SVG, cells, or a PNG, JPEG or WebP picture. For a binary scene or plain "
+      "text, give name=a.pb or name=a.txt");
+}
+
 HttpResponse RenderOrder::fill(Engine& engine, std::string body, const Cancellation& cancellation) {
   if (body.empty()) fail(ErrorCode::BadInput, "the body is empty; it should be a scene or a picture");
   v1::RenderRequest request = std::move(request_);
-  *request.mutable_scene() =
-      timed(Stage::Parse, [&] { return importScene(name_, std::move(body), importOptions_); });
+  *request.mutable_scene() = sceneOf(std::move(body));
   Rendered rendered = engine.render(request, cancellation);
 
   const v1::RenderReply& reply = rendered.reply;

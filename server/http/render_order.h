@@ -22,6 +22,7 @@ class RenderOrder {
   enum class Format { Png, Jpeg, Webp, Json };
 
   void setParameter(const std::string& name, const std::string& text);
+  v1::Scene sceneOf(std::string body) const;
   HttpResponse responseWith(Rendered rendered) const;
 
   v1::RenderRequest request_;

@@ -41,6 +41,22 @@ TEST_P(AnyClient, RendersPicturesOfManyChunks) {
   EXPECT_TRUE(client_->render(noisy).reply.png() == png);
 }
 
+TEST_P(AnyClient, RendersFilesThatAreNotScenes) {
+  const std::map<std::string, std::string> files{
+      {"a.svg", R"(<svg xmlns="http://www.w3.org/2000/svg" width="32" height="16"><circle r="9"/></svg>)"},
+      {"a.pix", "width=2,height=1,texture=255\n1,2,0,3 65,4,1,5\n"},
+      {"a.ans", "\x1b[31mtext"}};
+  for (const auto& [name, content] : files) {
+    v1::RenderRequest request;
+    request.mutable_file()->set_name(name);
+    request.mutable_file()->set_content(content);
+    const v1::RenderReply reply = client_->render(request).reply;
+    EXPECT_EQ(reply.width(), 32) << name;
+    EXPECT_GT(reply.scan().lit_px(), 0) << name;
+    EXPECT_TRUE(reply.png() == engine_.render(request).reply.png()) << name;
+  }
+}
+
 TEST_P(AnyClient, ErrorsKeepTheirCodesAndWords) {
   EXPECT_THAT([&] { client_->render({}); }, FailsWith(ErrorCode::BadInput, "scene: "));
   EXPECT_THAT([&] { client_->render(rawRequest(1, 20'000, 1)); }, FailsWith(ErrorCode::OverLimit, "width: "));

@@ -91,8 +91,8 @@ class Tls(ServerTest):
         self.certify("stranger", "rival", "extendedKeyUsage=clientAuth")
 
     def certify(self, name: str, signer: str = "", extension: str = "keyUsage=keyCertSign") -> None:
-        command = f"""openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -days 2 -subj /CN={name}
-                      -keyout {name}.key -out {name}.pem -addext {extension}"""
+        command = f"""openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -days 2
+                      -subj /CN={name} -keyout {name}.key -out {name}.pem -addext {extension}"""
         if signer:
             command += f" -CA {signer}.pem -CAkey {signer}.key -addext basicConstraints=CA:FALSE"
         subprocess.run(command.split(), cwd=self.root, check=True, capture_output=True)

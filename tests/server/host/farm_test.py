@@ -44,7 +44,7 @@ class NameServer(socketserver.UDPServer):
         def handle(self) -> None:
             query, port = self.request
             end = query.index(0, 12) + 5
-            hosts = list(self.server.hosts) if query[end - 4 : end - 2] == b"\0\1" else []
+            hosts = list(self.server.hosts) if query.startswith(b"\0\1", end - 4) else []
             records = [struct.pack(">HHHIH", 0xC00C, 1, 1, 0, 4) + socket.inet_aton(host) for host in hosts]
             head = query[:2] + struct.pack(">5H", 0x8580, 1, len(records), 0, 0)
             port.sendto(head + query[12:end] + b"".join(records), self.client_address)

@@ -99,10 +99,26 @@ class Pictures(ServerTest):
         self.assertIn("foreignObject", self.server.post(lacking).json()["error"])
         self.assertEqual(self.server.post(lacking, "skipUnsupported").headers["Karat-Warnings"], "1")
 
+    def test_cell_files_are_told_by_name_or_content_and_take_their_options(self) -> None:
+        frames = [gzip.compress(bytes([colour, 0]) + b"A") for colour in (1, 2)]
+        lengths = "".join(f"{len(frame)}," for frame in frames)
+        head = f"width=1,height=1,texture=256,frame_count=2\n{lengths}\n".encode()
+        for name, content, query, flags in [
+            ("a.pix", b"width=2,height=1,texture=255\n1,2,0,3 65,4,1,5\n", "unit=24", "--unit 24"),
+            ("a.ssf", head + b"".join(frames), "frameRate=1&time=1", "--frame-rate 1 --time 1"),
+            ("a.ans", b"\x1b[31mred\x1b[0m", "columns=9&rows=2", "--columns 9 --rows 2"),
+        ]:
+            self.write(name, content)
+            for told in (query, f"{query}&name={name}"):
+                self.assert_drawn_as(self.server.post(content, told), name, *flags.split())
+        self.write("plain.txt", b"no escapes")
+        self.assert_drawn_as(self.server.post(b"no escapes", Content_Type="text/x-ansi"), "plain.txt")
+
     def test_a_refusal_names_its_cause(self) -> None:
         post = self.server.post
         for reply, status, cause in [
             (post(b""), 400, "empty"),
+            (post(b"GIF89a"), 400, "JPEG or WebP"),
             (post(b'{"width": 1,\n "height": x}'), 400, "line 2"),
             (post(scene_of(8, 8, centers=[1, 1], radius=[-1], color=["red"])), 400, "quads.radius[0]"),
             (post(post().body[:60]), 400, "body"),
@@ -168,6 +184,12 @@ class Limits(ServerTest):
         server = Server(self, "--deadline", "0.1", "--threads", "1")
         self.assertEqual(server.post(SLOW_SCENE).status, 504)
         self.assertEqual(server.metrics()["karat_running_requests"], 0)
+
+    def test_idle_connections_never_crowd_out_new_ones(self) -> None:
+        server = Server(self, "--memory", "128")
+        replies = [Reply.of(server.send()) for _ in range(200)]
+        self.assertEqual({reply.status for reply in replies}, {200})
+        self.assertEqual(sum(reply.headers["Connection"] != "close" for reply in replies), 64)
 
     def test_a_connection_is_kept_until_it_is_old(self) -> None:
         for age, expected in (("0", None), ("0.001", "close")):

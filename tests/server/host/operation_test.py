@@ -110,10 +110,8 @@ class Records(ServerTest):
             self.succeed(*command.split(), "--server", server.grpc)
         server.post()
         server.post(b"{")
-        expected = {
-            (name, "OK")
-            for name in "RenderBatch RenderBatch.request RenderFrames Pick Scan Compare Convert Bench Info".split()
-        }
+        calls = "RenderBatch RenderBatch.request RenderFrames Pick Scan Compare Convert Bench Info"
+        expected = {(name, "OK") for name in calls.split()}
         expected |= {("POST /render", "200"), ("POST /render", "400")}
 
         requests = [line for line in server.log() if line["message"] == "request"]
