@@ -118,12 +118,11 @@ HWY_INLINE void putTriangle(Target& target, const TilePlace& place, const Shape&
     const F atCentre = triangleNearness(shape, record, x, y);
     // Rounding can stretch a sliver past its corners, so its bounds are part of its shape.
     const B inside = insideBounds(shape, x, y);
-    B shows[kSampleCount];
-#pragma GCC unroll 4
-    for (int which = 0; which < kSampleCount; ++which) {
-      shows[which] = both(both(inside, coversSample(record, edges, which)),
-                          showsAt(planeAtSample(record, atCentre, which), target.nearness(part, which)));
-    }
+    const auto showsOn = [&](int which) KARAT_VECTOR_LAMBDA {
+      return both(both(inside, coversSample(record, edges, which)),
+                  showsAt(planeAtSample(record, atCentre, which), target.nearness(part, which)));
+    };
+    const B shows[kSampleCount]{showsOn(0), showsOn(1), showsOn(2), showsOn(3)};
     if (!anyLane({hn::Or(hn::Or(shows[0].raw, shows[1].raw), hn::Or(shows[2].raw, shows[3].raw))})) return;
     const Pixel colour = colourAt(edges, atCentre);
 #pragma GCC unroll 4

@@ -1,21 +1,9 @@
 """Times the Python client beside plain Protobuf and the server's own drawing. Needs the package installed."""
 
-import statistics
-import time
-from collections.abc import Callable
-
 import karat
 import numpy as np
 from karat.v1 import scene_pb2
-
-
-def median_ms(work: Callable[[], object], runs: int) -> float:
-    times = []
-    for _ in range(runs):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return statistics.median(times) * 1000
+from timing import median_ms, print_head, print_row
 
 
 def report(client: karat.Client, count: int, width: int, height: int) -> None:
@@ -31,17 +19,17 @@ def report(client: karat.Client, count: int, width: int, height: int) -> None:
 
     scene, runs = build(), 5 if count > 10_000 else 200
     figures = [
-        median_ms(build, runs),
-        median_ms(build_plainly, runs),
-        median_ms(lambda: client.render(scene), runs),
-        median_ms(lambda: sum(1 for _ in client.render_many([scene] * runs)), 1) / runs,
+        median_ms(build),
+        median_ms(build_plainly),
+        median_ms(lambda: client.render(scene)),
+        median_ms(lambda: sum(1 for _ in client.render_many([scene] * runs))) / runs,
         client.bench(scene, runs).render_ms.median,
     ]
-    print(f"| {count:,} at {width}x{height} |", " | ".join(f"{figure:.3g}" for figure in figures), "|")
+    print_row(f"{count:,} at {width}x{height}", *figures)
 
 
 if __name__ == "__main__":
-    print("| Markers | Build | Plain Protobuf | `render` | `render_many` | Drawing alone |")
+    print_head("Markers", "Build", "Plain Protobuf", "`render`", "`render_many`", "Drawing alone")
     with karat.Client() as local:
         for case in [(500, 256, 256), (100_000, 1920, 1080), (1_000_000, 1920, 1080)]:
             report(local, *case)

@@ -1,0 +1,61 @@
+"""Runs and times the karat program for the benchmarks beside this file."""
+
+import json
+import os
+import statistics
+import subprocess
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+
+def median_ms(work, seconds=0.5):
+    """Of at least three runs, after one that is not timed."""
+    work()
+    times = []
+    while len(times) < 3 or (sum(times) < seconds and len(times) < 200):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times) * 1000
+
+
+def run(*command):
+    """Returns its peak memory in MB."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return usage.ru_maxrss / 1024
+
+
+def json_of(*command):
+    return json.loads(subprocess.run([*command, "--json"], check=True, stdout=subprocess.PIPE).stdout)
+
+
+@contextmanager
+def serving(program):
+    """Gives the gRPC and the HTTP address of a server of its own."""
+    command = [program, "serve", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--log-level", "warning"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address, url = (server.stdout.readline().split()[-1] for _ in range(2))
+            yield address, urlsplit(url).netloc
+        finally:
+            server.terminate()
+
+
+def print_head(*titles):
+    print_row(*titles)
+    print("|" + "---|" * len(titles))
+
+
+def text_of(cell):
+    if isinstance(cell, str):
+        return cell
+    return f"{cell:.3g}" if cell < 999 else f"{cell:,.0f}"
+
+
+def print_row(*cells):
+    print("|", " | ".join(map(text_of, cells)), "|", flush=True)
