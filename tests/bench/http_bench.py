@@ -31,9 +31,11 @@ def main(program: str, *files: str) -> None:
         try:
             url = next(line for line in server.stdout or () if line.startswith("http")).split()[-1]
             connection = http.client.HTTPConnection(urlsplit(url).netloc)
-            print("file", *QUERIES, sep=" | ")
+            print("| File", *QUERIES, sep=" | ", end=" |\n")
+            print("|---" * (len(QUERIES) + 1) + "|")
             for file in map(Path, files):
-                print(file.name, *(measure(connection, file, query) for query in QUERIES), sep=" | ")
+                cells = (measure(connection, file, query) for query in QUERIES)
+                print(f"| {file.name}", *cells, sep=" | ", end=" |\n")
         finally:
             server.terminate()
 

@@ -1,20 +1,28 @@
 """Headless Chromium, driven through chromedriver's WebDriver protocol with only the standard library."""
 
+import atexit
 import base64
 import http.client
 import json
 import os
 import re
 import subprocess
-import time
+import sys
+
+from waiting import wait_for
 
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 KEYS = {"Down": "\ue015", "Right": "\ue014", "Enter": "\ue007"}
 
 
-def installed():
-    """Ubuntu's package is only a stub where there are no snaps, as in a container."""
-    return subprocess.run("chromedriver --version", shell=True, check=False).returncode == 0
+def start_or_skip() -> "Browser":
+    """A browser for the rest of this script. Without one it exits with the code for a skipped test."""
+    # Ubuntu's package is only a stub where there are no snaps, as in a container.
+    if subprocess.run("chromedriver --version", shell=True, check=False).returncode != 0:
+        sys.exit(77)
+    browser = Browser()
+    atexit.register(browser.close)
+    return browser
 
 
 class Browser:
@@ -97,13 +105,7 @@ class Browser:
     def settle(self):
         self.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
-    def wait_for(self, condition, what):
-        deadline = time.monotonic() + 30
-        while not (value := condition()):
-            if time.monotonic() > deadline:
-                raise AssertionError(f"timed out waiting for {what}")
-            time.sleep(0.02)
-        return value
+    wait_for = staticmethod(wait_for)
 
     def texts(self, selector):
         return self.evaluate(

@@ -14,7 +14,6 @@ from urllib.parse import quote, urlsplit
 import browser as chromium
 from workspace import Workspace, png
 
-SKIPPED = 77
 BLUE, RED, YELLOW = (10, 20, 200, 255), (200, 30, 10, 255), (250, 240, 0, 255)
 AWKWARD_NAME = "<img src=x onerror=alert(1)> 'a' 100% #1 & é"
 
@@ -371,10 +370,5 @@ class Review(PageTest):
 
 if __name__ == "__main__":
     PROGRAM = os.path.abspath(sys.argv.pop(1))
-    if not chromium.installed():
-        sys.exit(SKIPPED)
-    BROWSER = chromium.Browser()
-    try:
-        unittest.main()
-    finally:
-        BROWSER.close()
+    BROWSER = chromium.start_or_skip()
+    unittest.main()

@@ -16,18 +16,20 @@ from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
 
-from servers import Json, Server, ServerTest, scene_of, wait_for
+from servers import Json, Server, ServerTest, scene_of
+from waiting import wait_for
 
 SIZES = [f"{side}x{side}" for side in range(100, 120)]
 SCENES = int(os.environ.get("FARM_CASES", 1600)) // len(SIZES)
+DISCS = int(os.environ.get("FARM_DISCS", 100))
 
 
 def haze(seed: int) -> Json:
     """It takes about a millisecond, so that the matrix cannot slip through between two looks at it."""
     dice = random.Random(seed)
-    centers = [dice.randrange(100) for _ in range(200)]
+    centers = [dice.randrange(100) for _ in range(2 * DISCS)]
     return scene_of(
-        100, 100, centers=centers, radius=[50], aa=[40], rgba=[dice.getrandbits(32) for _ in range(100)]
+        100, 100, centers=centers, radius=[50], aa=[40], rgba=[dice.getrandbits(32) for _ in range(DISCS)]
     )
 
 

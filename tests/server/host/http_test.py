@@ -5,7 +5,8 @@ import gzip
 import json
 import unittest
 
-from servers import SCENE, SLOW_SCENE, Reply, Server, ServerTest, scene_of, wait_for
+from servers import SCENE, SLOW_SCENE, Reply, Server, ServerTest, scene_of
+from waiting import wait_for
 
 DRAWING = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 4"><circle cx="3" cy="2" r="2"/>%s</svg>'
 
@@ -169,15 +170,13 @@ class Limits(ServerTest):
         self.assertGreaterEqual(int(busy.headers["Retry-After"]), 1)
 
         # The first resends by itself, and the second through gRPC's retry policy.
-        render = self.start("render", "scene.json", "-o", "out.png", "--server", server.grpc)
-        info = self.start("info", "--server", server.grpc)
-        refusals = [
-            'karat_requests_total{method="%s",status="RESOURCE_EXHAUSTED"}' % method
-            for method in ("RenderBatch.request", "Info")
-        ]
-        wait_for(lambda: server.metrics().keys() >= set(refusals), "both to be refused")
+        clients = []
+        for method, command in (("RenderBatch.request", "render scene.json -o out.png"), ("Info", "info")):
+            clients.append(self.start(*command.split(), "--server", server.grpc))
+            refusals = f'karat_requests_total{{method="{method}",status="RESOURCE_EXHAUSTED"}}'
+            wait_for(lambda: refusals in server.metrics(), f"{method} to be refused")
         slow.close()
-        self.assertEqual((render.wait(90), info.wait(90)), (0, 0))
+        self.assertEqual([client.wait(90) for client in clients], [0, 0])
         self.assertIn("499", [line.get("status") for line in server.log()])
 
     def test_the_default_deadline_stops_the_work(self) -> None:

@@ -5,7 +5,8 @@ import os
 import signal
 import unittest
 
-from servers import ANY_PORT, SCENE, SLOW_SCENE, Reply, Server, ServerTest, wait_for
+from servers import ANY_PORT, SCENE, SLOW_SCENE, Reply, Server, ServerTest
+from waiting import wait_for
 
 WITHOUT_VULKAN = {"KARAT_LANE": "auto", "VK_ICD_FILENAMES": "/dev/null", "VK_DRIVER_FILES": "/dev/null"}
 

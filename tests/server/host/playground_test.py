@@ -2,13 +2,11 @@
 
 import base64
 import json
-import sys
 import unittest
 
 import browser as chromium
-from servers import SCENE, Server, ServerTest, wait_for
-
-SKIPPED = 77
+from servers import SCENE, Server, ServerTest
+from waiting import wait_for
 
 
 class Playground(ServerTest):
@@ -84,10 +82,5 @@ class Playground(ServerTest):
 
 
 if __name__ == "__main__":
-    if not chromium.installed():
-        sys.exit(SKIPPED)
-    BROWSER = chromium.Browser()
-    try:
-        unittest.main()
-    finally:
-        BROWSER.close()
+    BROWSER = chromium.start_or_skip()
+    unittest.main()

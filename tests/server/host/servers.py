@@ -7,20 +7,20 @@ import ssl
 import subprocess
 import sys
 import tempfile
-import time
 import unittest
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from email.message import Message
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
+
+from waiting import wait_for
 
 PROGRAM = os.path.abspath(sys.argv.pop(1))
 ANY_PORT = "127.0.0.1:0"
 
 Json = dict[str, Any]
-T = TypeVar("T")
 
 
 def scene_of(width: int, height: int, **quads: Any) -> Json:
@@ -35,15 +35,6 @@ def scene_of(width: int, height: int, **quads: Any) -> Json:
 SCENE = scene_of(64, 32, shape="SQUARE", centers=[20, 10], radius=[4], aa=[0], color=["red"])
 # It draws for many seconds unless it is stopped.
 SLOW_SCENE = scene_of(2048, 2048, centers=[1024, 1024] * 20_000, radius=[1000], aa=[1000], color=["#fff2"])
-
-
-def wait_for(condition: Callable[[], T], what: str) -> T:
-    deadline = time.monotonic() + 90
-    while not (value := condition()):
-        if time.monotonic() > deadline:
-            raise AssertionError(f"timed out waiting for {what}")
-        time.sleep(0.005)
-    return value
 
 
 @dataclass
