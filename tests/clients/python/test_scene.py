@@ -58,6 +58,12 @@ def test_indices_keep_their_values():
     assert first_item(karat.Scene(8, 8).mesh(indices=np.array(indices))) == {"mesh": {"indices": indices}}
 
 
+def test_signed_columns_keep_their_values():
+    colours = [-1, 0, 1, -64, 64, 255, -(2**31), 2**31 - 1]
+    scene = karat.Scene(8, 8).cells(screen={"packed": {"fg": np.reshape(colours, (2, 4)), "bg": -1}})
+    assert first_item(scene) == {"cells": {"screen": {"packed": {"fg": colours, "bg": [-1]}}}}
+
+
 def test_nested_fields_have_short_forms():
     path = karat.Items().path(polygon=np.eye(2), fill="teal", stroke={"paint": "red", "miterLimit": 2})
     assert first_item(karat.Scene(8, 8).group(items=path, opacity=0))["group"] == {

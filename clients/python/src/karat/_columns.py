@@ -8,7 +8,12 @@ from google.protobuf.message import Message
 from numpy.typing import ArrayLike, NDArray
 
 FLOATS = {FieldDescriptor.TYPE_DOUBLE: "<f8", FieldDescriptor.TYPE_FLOAT: "<f4"}
-PACKED_TYPES = {*FLOATS, FieldDescriptor.TYPE_FIXED32, FieldDescriptor.TYPE_UINT32}
+PACKED_TYPES = {
+    *FLOATS,
+    FieldDescriptor.TYPE_FIXED32,
+    FieldDescriptor.TYPE_SINT32,
+    FieldDescriptor.TYPE_UINT32,
+}
 
 _POSITIONS = {"anchors", "centers", "points"}
 _LENGTH_DELIMITED = 2
@@ -24,10 +29,10 @@ def _varints(values: ArrayLike) -> bytes:
     return groups[needed].tobytes()
 
 
-def whole_numbers(array: NDArray[Any], most: int) -> NDArray[np.uint32]:
-    if array.size and not (array.min() >= 0 and array.max() <= most):
-        raise ValueError(f"expected numbers from 0 to {most}")
-    whole = array.astype(np.uint32)
+def whole_numbers(array: NDArray[Any], most: int, least: int = 0) -> NDArray[Any]:
+    if array.size and not (array.min() >= least and array.max() <= most):
+        raise ValueError(f"expected numbers from {least} to {most}")
+    whole = array.astype(np.int32 if least < 0 else np.uint32)
     if array.dtype.kind == "f" and not np.array_equal(whole, array):
         raise ValueError("expected whole numbers")
     return whole
@@ -63,6 +68,9 @@ def extend_column(message: Message, field: FieldDescriptor, values: ArrayLike, i
         payload = array.astype(FLOATS[field.type], copy=False).tobytes()
     elif field.type == FieldDescriptor.TYPE_FIXED32:
         payload = whole_numbers(_colours(array), 0xFFFFFFFF).astype("<u4", copy=False).tobytes()
+    elif field.type == FieldDescriptor.TYPE_SINT32:
+        signed = whole_numbers(array, 2**31 - 1, -(2**31)).ravel()
+        payload = _varints(((signed << 1) ^ (signed >> 31)).view(np.uint32))
     else:
         payload = _varints(whole_numbers(array, 0xFFFFFFFF))
     message.MergeFromString(_varints([field.number << 3 | _LENGTH_DELIMITED, len(payload)]) + payload)
