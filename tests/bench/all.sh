@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-readonly sections=(drawing lanes server interfaces comparing png svg scan cells checking json python)
+readonly sections=(drawing lanes server interfaces comparing png svg scan cells checking json python cpp)
 readonly build=build/release bin=build/release/bin here=tests/bench
 scenes=$(mktemp -d)
 trap 'rm -r "$scenes"' EXIT
@@ -58,6 +58,7 @@ section_cells() { $bin/cells_bench; }
 section_checking() { $bin/check_bench; }
 section_json() { $bin/message_bench; }
 section_python() { /usr/bin/python3 $here/python_client.py; }
+section_cpp() { $bin/client_bench; }
 
 (($#)) || set -- "${sections[@]}"
 for section in "$@"; do
