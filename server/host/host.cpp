@@ -1,5 +1,7 @@
 #include "server/host/host.h"
 
+#include <fmt/format.h>
+
 #include <optional>
 #include <thread>
 
