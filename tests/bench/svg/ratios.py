@@ -1,4 +1,4 @@
-"""Prints the medians of svg_bench.sh's runs, and the geometric means of the peers' times over Karat's."""
+"""Prints the medians of svg_bench.sh's runs in ms, and the geometric means of the peers' times over Karat's."""
 import json
 import sys
 from collections import defaultdict
@@ -13,10 +13,10 @@ for path in map(Path, sys.argv[1:]):
         times.extend(result["times"])
 medians = {case: [1000 * median(times) for times in programs] for case, programs in sorted(runs.items())}
 
-print(f"{'ms':30} {'Karat':>8} {'resvg':>8} {'rsvg':>8}")
+print("| Drawing | Size | Karat | resvg | `rsvg-convert` |\n|---|---|---|---|---|")
 for (size, name), row in medians.items():
-    print(f"{name:24} {size:5}", *(f"{ms:8.2f}" for ms in row))
-for label, sizes in (("256", {256}), ("1600", {1600}), ("both", {256, 1600})):
+    print(f"| `{name}` | {size} |", *(f"{ms:.1f} |" for ms in row))
+for label, sizes in (("256", {256}), ("1600", {1600}), ("Both", {256, 1600})):
     rows = [row for (size, _), row in medians.items() if size in sizes]
     ratios = (geometric_mean(row[peer] / row[0] for row in rows) for peer in (1, 2))
-    print(f"{'Geometric mean':24} {label:>5} {'':8}", *(f"{ratio:7.2f}x" for ratio in ratios))
+    print(f"| Geometric mean of the ratios | {label} | |", *(f"{ratio:.1f}x |" for ratio in ratios))

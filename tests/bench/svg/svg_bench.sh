@@ -17,7 +17,7 @@ for zoom in 1 3; do
     resvg --zoom "$zoom" "$drawing" "$pair.png"
   done
 done
-KARAT_SVG_PAIRS=$out/pairs "$bin/svg_test" --gtest_brief=1 --gtest_filter='*PeersPictures' || status=$?
+KARAT_SVG_PAIRS=$out/pairs "$bin/svg_test" --gtest_brief=1 --gtest_filter='*PeersPictures' >&2 || status=$?
 
 # Short turns, so that a machine whose speed drifts treats all three alike.
 for ((round = 0; round < ${ROUNDS:-5}; ++round)); do

@@ -57,6 +57,26 @@ TEST_P(AnyClient, RendersFilesThatAreNotScenes) {
   }
 }
 
+TEST_P(AnyClient, TakesADrawingAsItsBytes) {
+  v1::RenderRequest request;
+  v1::SceneFile& file = *request.mutable_file();
+  file.set_name("art.svg");
+  file.set_content("<svg width='8' height='4'><rect width='3' height='2'/>\n<g><set/></g></svg>");
+  EXPECT_THAT([&] { client_->render(request); }, FailsWith(ErrorCode::BadInput, "art.svg: line 2: "));
+
+  file.mutable_options()->set_skip_unsupported(true);
+  const v1::RenderReply reply = client_->render(request).reply;
+  EXPECT_EQ(reply.scan().lit_px(), 6);
+  EXPECT_THAT(reply.provenance().warnings(), testing::ElementsAre(testing::HasSubstr("<set>")));
+
+  v1::ConvertRequest conversion;
+  conversion.set_content(file.content());
+  *conversion.mutable_options() = file.options();
+  v1::RenderRequest converted;
+  *converted.mutable_scene() = client_->convert(conversion).scene();
+  EXPECT_EQ(client_->render(converted).reply.digest(), reply.digest());
+}
+
 TEST_P(AnyClient, ErrorsKeepTheirCodesAndWords) {
   EXPECT_THAT([&] { client_->render({}); }, FailsWith(ErrorCode::BadInput, "scene: "));
   EXPECT_THAT([&] { client_->render(rawRequest(1, 20'000, 1)); }, FailsWith(ErrorCode::OverLimit, "width: "));
