@@ -1,13 +1,12 @@
 #include "kernel/asset/to_srgb.h"
 
 #include <fmt/core.h>
-#include <lcms2.h>
 
 #include <memory>
 
 #include "kernel/base/parallel.h"
 #include "kernel/image/colour_profile.h"
-#include "kernel/image/rare_libraries.h"
+#include "kernel/image/little_cms.h"
 
 namespace karat {
 namespace {

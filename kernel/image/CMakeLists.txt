@@ -1,13 +1,13 @@
 pkg_check_modules(IMAGE_LIBRARIES REQUIRED IMPORTED_TARGET libisal spng)
-pkg_check_modules(RARE_LIBRARIES REQUIRED lcms2 spng)
+pkg_check_modules(LCMS REQUIRED lcms2)
 
 karat_library(image
   SOURCES adler.cpp colour_profile.cpp deflate.cpp encode.cpp exr_text.cpp formats.cpp image.cpp inflate.cpp
           module_loader.cpp png_file.cpp png_filters.cpp png_inflater.cpp png_readers.cpp png_writer.cpp samples.cpp screening.cpp
   PUBLIC karat_draw
   PRIVATE PkgConfig::IMAGE_LIBRARIES ${CMAKE_DL_LIBS})
-# These are loaded on first use, so only their headers are needed.
-target_include_directories(karat_image SYSTEM PUBLIC ${RARE_LIBRARIES_INCLUDE_DIRS})
+# Little CMS is loaded on first use, so only its headers are needed.
+target_include_directories(karat_image SYSTEM PUBLIC ${LCMS_INCLUDE_DIRS})
 karat_simd_sources(adler.cpp png_filters.cpp)
 
 karat_archives(jpeg webp)

@@ -1,14 +1,13 @@
 #include "kernel/image/colour_profile.h"
 
 #include <fmt/format.h>
-#include <lcms2.h>
 
 #include <algorithm>
 #include <cmath>
 #include <memory>
 #include <span>
 
-#include "kernel/image/rare_libraries.h"
+#include "kernel/image/little_cms.h"
 
 namespace karat {
 namespace {
