@@ -47,9 +47,14 @@ class AnsiReader {
         hasReturns_(text.find('\r') != std::string_view::npos) {}
 
   // Returns whether the last line was ended.
-  bool run() && {
+  bool run(bool mayScroll) && {
     try {
-      while (!rest_.empty()) step();
+      while (!rest_.empty()) {
+        step();
+        if (!mayScroll && terminal_.scrolledOffTheTop())
+          fail(ErrorCode::OverLimit, "is past the limit of {} rows; give a number of rows to see the end",
+               kMostTerminalRows);
+      }
     } catch (const Error& error) {
       throw error.within(fmt::format("line {}", 1 + std::count(whole_.data(), rest_.data(), '\n')));
     }
@@ -236,9 +241,8 @@ CellPicture readAnsi(std::string_view bytes, ScreenSize size, Graphemes& graphem
   const auto rows = static_cast<uint32_t>(
       size.rows ? size.rows : std::min<uint64_t>(mostLines + kSpareRows, kMostTerminalRows));
   Terminal terminal({columns, rows}, (uint64_t{1} << 24) + 256 * text.size());
-  const bool lineEnded = AnsiReader(text, terminal, graphemes).run();
-  if (size.rows == 0 && rows == kMostTerminalRows && terminal.scrolledOffTheTop())
-    fail(ErrorCode::OverLimit, "is over the limit of {} rows; give a number of rows to see its end", rows);
+  const bool lineEnded =
+      AnsiReader(text, terminal, graphemes).run(size.rows != 0 || rows < kMostTerminalRows);
 
   const ScreenSize used = terminal.usedSize();
   if (size.columns == 0) size.columns = std::max(used.columns, 1U);
@@ -250,6 +254,7 @@ CellPicture readAnsi(std::string_view bytes, ScreenSize size, Graphemes& graphem
     picture.warnings.emplace_back(
         "the screen is blank, because the program has left the alternate screen; capture it while it runs");
   }
+  if (text.empty()) picture.warnings.emplace_back("is empty, so the screen is blank");
   return picture;
 }
 

@@ -58,6 +58,16 @@ TEST(AnsiText, HasAnAlternateScreen) {
               testing::ElementsAre(testing::HasSubstr("alternate screen")));
 }
 
+TEST(AnsiText, StopsAtTheLastRowUnlessItMayScroll) {
+  const std::string lines = std::string(70'000, '\n') + "end";
+  EXPECT_THAT([&] { shownAfter(lines); }, FailsWith(ErrorCode::OverLimit, "is past the limit of 65535 rows"));
+  EXPECT_EQ(shownAfter(lines, {0, 1}).rows(), Rows{"end"});
+}
+
+TEST(AnsiText, WarnsOfAnEmptyCapture) {
+  EXPECT_THAT(importScene("a.ans", "").warnings(), testing::ElementsAre(testing::HasSubstr("is empty")));
+}
+
 TEST(AnsiText, GivesEachGraphemeItsWidth) {
   for (const auto& [text, columns] : {std::pair{"e\u0301", 1U},
                                       {"♥", 1U},
