@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import karat
-from timing import json_of, median_ms, print_head, print_row, run, serving
+from timing import json_of, median_ms, peak_megabytes, print_head, print_row, run, serving
 
 
 def post(connection, body, name):
@@ -24,17 +24,17 @@ def time_scene(program, source, scratch, address, connection):
     scene = karat.Scene.load(files[0])
 
     def command(file, *flags):
-        return run(program, "render", file, "-o", scratch / "out.png", *flags)
+        return program, "render", file, "-o", scratch / "out.png", *flags
 
     with karat.Client(address) as client:
         print_row(
             f"`{source.stem}`",
             json_of(program, "bench", files[0], "--runs", "5")["renderMs"]["median"],
-            *(median_ms(lambda: command(file)) for file in files),
-            median_ms(lambda: command(files[0], "--server", address)),
+            *(median_ms(lambda: run(*command(file))) for file in files),
+            median_ms(lambda: run(*command(files[0], "--server", address))),
             *(median_ms(lambda: post(connection, body, name)) for name, body in bodies.items()),
             median_ms(lambda: client.render(scene)),
-            command(files[0]),
+            peak_megabytes(*command(files[0])),
         )
 
 

@@ -1,7 +1,6 @@
 """Runs and times the karat program for the benchmarks beside this file."""
 
 import json
-import os
 import statistics
 import subprocess
 import time
@@ -21,13 +20,13 @@ def median_ms(work, seconds=0.5):
 
 
 def run(*command):
-    """Returns its peak memory in MB."""
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return usage.ru_maxrss / 1024
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
+def peak_megabytes(*command):
+    """By GNU time, because a child of this process starts with this one's peak."""
+    timed = subprocess.run(["time", "--format=%M", *command], check=True, capture_output=True)
+    return int(timed.stderr.split()[-1]) / 1024
 
 
 def json_of(*command):
