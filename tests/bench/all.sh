@@ -26,6 +26,7 @@ section_lanes() {
 section_server() {
   $bin/rate_bench
   $bin/service_bench "$scenes/thumb.pb" "$scenes/glow.pb"
+  /usr/bin/python3 $here/http_bench.py $bin/karat "$scenes"/{thumb,graph,glow}.pb
 }
 
 section_interfaces() {

@@ -6,14 +6,7 @@ import tempfile
 from pathlib import Path
 
 import karat
-from timing import json_of, median_ms, peak_megabytes, print_head, print_row, run, serving
-
-
-def post(connection, body, name):
-    connection.request("POST", f"/render?name={name}", body, {"Content-Type": "application/octet-stream"})
-    reply = connection.getresponse()
-    if not reply.read().startswith(b"\x89PNG"):
-        raise RuntimeError(f"{name}: HTTP status {reply.status}")
+from timing import json_of, median_ms, peak_megabytes, post, print_head, print_row, run, serving
 
 
 def time_scene(program, source, scratch, address, connection):
@@ -32,7 +25,7 @@ def time_scene(program, source, scratch, address, connection):
             json_of(program, "bench", files[0], "--runs", "5")["renderMs"]["median"],
             *(median_ms(lambda: run(*command(file))) for file in files),
             median_ms(lambda: run(*command(files[0], "--server", address))),
-            *(median_ms(lambda: post(connection, body, name)) for name, body in bodies.items()),
+            *(median_ms(lambda: post(connection, body, f"name={name}")) for name, body in bodies.items()),
             median_ms(lambda: client.render(scene)),
             peak_megabytes(*command(files[0])),
         )

@@ -45,6 +45,15 @@ def serving(program):
             server.terminate()
 
 
+def post(connection, body, query):
+    connection.request("POST", f"/render?{query}", body)
+    reply = connection.getresponse()
+    picture = reply.read()
+    if reply.status != 200:
+        raise RuntimeError(picture.decode())
+    return picture
+
+
 def print_head(*titles):
     print_row(*titles)
     print("|" + "---|" * len(titles))
