@@ -12,6 +12,10 @@ find_package(Protobuf REQUIRED)
 # cannot, since a distribution's archives are not position-independent.
 function(karat_linked_by_kind name static shared)
   set(is_shared "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>")
+  # ThreadSanitizer can tell other people's code from Karat's only by the library that it lies in.
+  if(KARAT_SHARED_DEPENDENCIES)
+    set(is_shared 1)
+  endif()
   add_library(archive::${name} INTERFACE IMPORTED GLOBAL)
   target_link_libraries(archive::${name} INTERFACE "$<$<NOT:${is_shared}>:${static}>" "$<${is_shared}:${shared}>")
 endfunction()

@@ -11,6 +11,9 @@ add_subdirectory(oracle)
 add_subdirectory(bench)
 add_subdirectory(server)
 add_subdirectory(clients)
+add_subdirectory(fuzz)
+add_subdirectory(load)
+add_subdirectory(threads)
 
 # The project's own goldens, on both lanes. A failure leaves its report in the build folder's karat-out.
 add_test(NAME goldens

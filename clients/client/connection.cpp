@@ -105,6 +105,14 @@ std::chrono::milliseconds Connection::patience() const {
   return answered_ ? options_.patience : std::min(options_.patience, std::chrono::milliseconds(500));
 }
 
+std::optional<Error> Connection::refusalForSize(const google::protobuf::Message& request) {
+  const size_t bytes = request.ByteSizeLong();
+  v1::InfoReply info;
+  if (bytes <= kBytesThatAnyServerTakes || !stub_->Info(newCall().get(), {}, &info).ok()) return std::nullopt;
+  const size_t most = info.limits().request_bytes();
+  return bytes <= most ? std::nullopt : std::optional(bodyOverLimit(most));
+}
+
 Error Connection::errorOf(const grpc::Status& status) const {
   const ErrorCode code = errorCodeOf(status.error_code());
   if (code == ErrorCode::BadInput || code == ErrorCode::OverLimit || code == ErrorCode::LaneUnavailable) {

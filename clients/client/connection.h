@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "clients/client/client.h"
@@ -26,6 +27,10 @@ class Connection {
   // Until a server has answered, the target is more likely wrong than down, so patience is short.
   void noteAnswer() { answered_ = true; }
   std::chrono::milliseconds patience() const;
+
+  // Asks the server for its limit, if the request is large. gRPC would cut one that is far over it off, with
+  // a status that invites a retry.
+  std::optional<Error> refusalForSize(const google::protobuf::Message& request);
 
   // A Fault names the server. Other errors are about the request, and read as they would in process.
   Error errorOf(const grpc::Status& status) const;

@@ -153,6 +153,10 @@ class FarmRun {
   void sendAll(BatchCall& call, Unanswered& unanswered, Backlog::Taken parcel, size_t quota) {
     const FarmClock::time_point end = FarmClock::now() + kStreamLife;
     while (parcel) {
+      if (std::optional<Error> refusal = connection_.refusalForSize(parcel->message)) {
+        backlog_.answered(parcel, {parcel->message.id(), std::move(*refusal), grpc::OUT_OF_RANGE});
+        break;
+      }
       unanswered.add(parcel);
       const bool last = --quota == 0;
       if (!call.send(parcel->message, last) || last) return;

@@ -86,6 +86,7 @@ class RemoteClient final : public Client {
   Reply call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Reply*),
              const Request& request) {
     requireSendable(request);
+    if (const auto refusal = connection_.refusalForSize(request)) throw Error(*refusal);
     Reply reply;
     const grpc::Status status = (connection_.stub().*method)(connection_.newCall().get(), request, &reply);
     if (!status.ok()) throw connection_.errorOf(status);

@@ -111,6 +111,7 @@ class RangeRun {
 
 void renderFramesRemotely(Connection& connection, v1::FramesRequest request, const FrameHandler& handle) {
   requireSendable(request);
+  if (const auto refusal = connection.refusalForSize(request)) throw Error(*refusal);
   RangeRun(connection, std::move(request), handle).run();
 }
 

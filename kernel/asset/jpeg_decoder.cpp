@@ -4,9 +4,11 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <span>
 
 #include "kernel/asset/decoders.h"
 #include "kernel/asset/orientation.h"
+#include "kernel/base/allowance.h"
 #include "kernel/base/error.h"
 
 // It needs FILE and size_t to be declared first, and jerror.h needs its settings.
@@ -54,7 +56,8 @@ void onJpegMessage(j_common_ptr common, int level) {
   }
 }
 
-void limitJpegScans(j_common_ptr common) {
+void watchJpegProgress(j_common_ptr common) {
+  checkpoint();
   if (reinterpret_cast<j_decompress_ptr>(common)->input_scan_number > kMostJpegScans) {
     fail(ErrorCode::OverLimit, "the JPEG has more than the limit of {} scans", kMostJpegScans);
   }
@@ -104,6 +107,7 @@ class JpegAssetDecoder : public AssetDecoder {
     jpeg_.scale_num = 1;
     const bool large = uint64_t{size.width} * size.height > kLargestJpegDecodedWhole;
     jpeg_.scale_denom = large ? 1U << std::min(halvings, 3) : 1;
+    const MemoryCharge coefficients(coefficientBytes());
     jpeg_start_decompress(&jpeg_);
 
     Frame frame = Frame::allocate(jpeg_.output_width, jpeg_.output_height);
@@ -120,8 +124,17 @@ class JpegAssetDecoder : public AssetDecoder {
   }
 
  private:
+  // A file of several scans is held whole, as coefficients, however small it is decoded.
+  size_t coefficientBytes() {
+    if (!jpeg_has_multiple_scans(&jpeg_)) return 0;
+    size_t blocks = 0;
+    for (const jpeg_component_info& plane : std::span(jpeg_.comp_info, jpeg_.num_components))
+      blocks += size_t{plane.width_in_blocks} * plane.height_in_blocks;
+    return blocks * sizeof(JBLOCK);
+  }
+
   jpeg_error_mgr errors_{};
-  jpeg_progress_mgr progress_{.progress_monitor = limitJpegScans};
+  jpeg_progress_mgr progress_{.progress_monitor = watchJpegProgress};
   jpeg_decompress_struct jpeg_{};
 };
 

@@ -4,7 +4,9 @@
 
 #include "kernel/asset/decoders.h"
 #include "kernel/asset/orientation.h"
+#include "kernel/base/allowance.h"
 #include "kernel/base/error.h"
+#include "kernel/image/webp_memory.h"
 
 namespace karat {
 namespace {
@@ -34,6 +36,7 @@ class WebpAssetDecoder : public AssetDecoder {
   }
 
   DecodedImage decode(int /*halvings*/) override {
+    const MemoryCharge working(webpWorkingBytes(file_.bytes, file_.size));
     Frame frame = Frame::allocate(size.width, size.height);
     // libwebp checks the canvas against the pixel data's own size, so every pixel is written.
     if (!WebPDecodeRGBAInto(file_.bytes, file_.size, frame.pixels.data(), frame.pixels.size(),

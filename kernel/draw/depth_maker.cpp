@@ -104,8 +104,8 @@ Shape DepthMaker::triangle(const Triangle& corners, const std::array<uint32_t, 3
   } else {
     cutPolygon(corners, kBeyondNearPlane, include);
   }
-  constexpr Point kMargin{kSampleReach + kCullingSlack, kSampleReach + kCullingSlack};
-  const PixelRect bounds = pixelsWithin(low - kMargin, high + kMargin);
+  const Point margin{kSampleReach + kCullingSlack, kSampleReach + kCullingSlack};
+  const PixelRect bounds = pixelsWithin(low - margin, high + margin);
   if (bounds.empty()) return {};
   const double winding = windingOf(corners);
   if (!isUsableWinding(winding)) return {};

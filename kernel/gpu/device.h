@@ -66,8 +66,11 @@ class Device : public std::enable_shared_from_this<Device> {
   bool isSoftware() const { return software_; }
   size_t mostBoundBytes() const { return mostBoundBytes_; }
 
-  // Not for use while frames are in flight.
-  void stageFault(GpuFault fault) { fault_ = fault; }
+  // Not for use while frames are in flight. A staged hang gets none of the patience that software does.
+  void stageFault(const GpuOptions& options) {
+    fault_ = options.fault;
+    if (fault_ == GpuFault::Hung) hangLimit_ = options.hangLimit;
+  }
 
  private:
   void createPipelines(bool askForNearestEven);

@@ -32,7 +32,7 @@ GpuLane admit(const std::shared_ptr<const Instance>& instance, const Candidate& 
           probe, GpuStatus::FailedAdmission,
           fmt::format("{} drew the admission probe with other pixels than the CPU", probe.deviceName));
     }
-    device->stageFault(options.fault);
+    device->stageFault(options);
     probe.status = GpuStatus::Admitted;
     return {probe, std::move(renderer)};
   } catch (const std::runtime_error& error) {

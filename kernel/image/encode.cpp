@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "kernel/base/allowance.h"
 #include "kernel/base/error.h"
 #include "kernel/base/parallel.h"
 #include "kernel/image/formats.h"
@@ -138,6 +139,7 @@ std::string encodePng(const FrameView& frame, const ImageText& text) {
   std::vector<PngBand> bands((frame.height + bandRows - 1) / bandRows);
   parallelFor(bands.size(), 1, [&](size_t begin, size_t end) {
     for (size_t band = begin; band < end; ++band) {
+      checkpoint();
       bands[band] = encodeBand(rowsOf(frame, band * bandRows, bandRows), (opaque ? 3 : 4) * sampleBytes);
     }
   });

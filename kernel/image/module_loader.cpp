@@ -3,8 +3,10 @@
 #include <dlfcn.h>
 
 #include <filesystem>
+#include <optional>
 #include <utility>
 
+#include "kernel/base/allowance.h"
 #include "kernel/base/error.h"
 #include "kernel/base/prefix.h"
 #include "kernel/image/screening.h"
@@ -14,18 +16,23 @@ namespace {
 
 class ModuleReader : public ImageReader {
  public:
-  explicit ModuleReader(std::unique_ptr<ModuleDecoder> decoder) : decoder_(std::move(decoder)) {
+  ModuleReader(FileFormat format, std::string_view bytes)
+      : opening_(screenHeader(format, bytes)), decoder_(imageModule().open(format, bytes)) {
     info_ = decoder_->info;
     requireSizeWithinLimits(info_);
     if (!decoder_->icc.empty()) info_.profile = ColourProfile::fromIcc(decoder_->icc);
   }
 
   FrameView read(uint32_t rows, uint8_t* storage) override {
+    checkpoint();
+    if (!working_) working_.emplace(decoder_->workingBytes);
     decoder_->read(std::exchange(nextRow_, nextRow_ + rows), rows, storage);
     return bandAt(info_, rows, storage);
   }
 
  private:
+  MemoryCharge opening_;
+  std::optional<MemoryCharge> working_;
   std::unique_ptr<ModuleDecoder> decoder_;
   uint32_t nextRow_ = 0;
 };
@@ -45,8 +52,7 @@ const ImageModule& imageModule() {
 }
 
 std::unique_ptr<ImageReader> openWithModule(FileFormat format, std::string_view bytes) {
-  screenHeader(format, bytes);
-  auto reader = std::make_unique<ModuleReader>(imageModule().open(format, bytes));
+  auto reader = std::make_unique<ModuleReader>(format, bytes);
   if (format == FileFormat::Tiff) verifyTiffChecksums(bytes);
   return reader;
 }

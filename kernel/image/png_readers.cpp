@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "kernel/base/allowance.h"
 #include "kernel/image/png_filters.h"
 #include "kernel/image/png_inflater.h"
 
@@ -44,6 +45,7 @@ class FastPngReader : public ImageReader {
 
  private:
   void inflateBatch() {
+    checkpoint();
     const size_t rows = std::min(batchRows_, rowsLeft_);
     const size_t bytes = rows * filteredRowBytes_;
     if (inflater_.readSome(filtered_.data(), bytes) < bytes) failAsDamagedPng("its pixel data ends early");
@@ -84,6 +86,7 @@ class GeneralPngReader : public ImageReader {
 
     const FrameView band = bandAt(info_, rows, storage);
     for (uint32_t y = 0; y < rows; ++y) {
+      checkpoint();
       const int status = spng_decode_row(decoder_.get(), storage + y * band.stride, band.stride);
       if (status != SPNG_EOI) check(status);
     }
@@ -102,6 +105,7 @@ class GeneralPngReader : public ImageReader {
     // More than the rows and their filter bytes can take up, at any depth and interlacing.
     const size_t most = (bytesPerPixel(info_.format) * info_.width + 2) * (info_.height + 8);
     for (size_t size = 0; size < most; size += discarded.size()) {
+      checkpoint();
       if (inflater.readSome(discarded.data(), discarded.size()) < discarded.size()) break;
     }
     inflater.requireEnd();

@@ -20,20 +20,29 @@ Number numberAt(std::string_view bytes, size_t at, size_t size, bool bigEndian =
   return value;
 }
 
-// Merely opening a progressive JPEG allocates for all of its pixels.
-void screenJpeg(std::string_view bytes) {
+// Merely opening a JPEG of several scans allocates two bytes for each of its samples.
+size_t screenJpeg(std::string_view bytes) {
   constexpr uint32_t kStartOfScan = 0xda;
+  size_t pixels = 0;
+  uint32_t planes = 0;
+  bool progressive = false;
   // Decoders skip padding and stray bytes between segments.
   for (size_t at = 2; (at = bytes.find('\xff', at)) != std::string_view::npos;) {
     const uint32_t marker = numberAt(bytes, at + 1, 1);
     const bool startsFrame = marker >> 4 == 0xc && marker != 0xc4 && marker != 0xc8 && marker != 0xcc;
     if (startsFrame && at + 9 <= bytes.size()) {
-      return requireSizeWithinLimits({numberAt(bytes, at + 7, 2), numberAt(bytes, at + 5, 2)});
+      const ImageInfo size{numberAt(bytes, at + 7, 2), numberAt(bytes, at + 5, 2)};
+      requireSizeWithinLimits(size);
+      pixels = size_t{size.width} * size.height;
+      planes = numberAt(bytes, at + 9, 1);
+      progressive = (marker & 3) == 2;
     }
-    if (marker == kStartOfScan) return;
+    if (marker == kStartOfScan)
+      return progressive || numberAt(bytes, at + 4, 1) < planes ? 2 * pixels * planes : 0;
     const bool hasLength = marker >= 0xc0 && marker != 0xff && marker >> 3 != 0xd0 >> 3;
     at += hasLength ? 2 + numberAt(bytes, at + 2, 2) : 1;
   }
+  return 0;
 }
 
 // The tags of the first page of a classic TIFF or a BigTIFF. A directory that is cut short has none.
@@ -111,9 +120,9 @@ bool isIntactZlibStream(std::string_view stream, Buffer<uint8_t>& scratch) {
 
 }  // namespace
 
-void screenHeader(FileFormat format, std::string_view bytes) {
-  if (format == FileFormat::Jpeg) screenJpeg(bytes);
+size_t screenHeader(FileFormat format, std::string_view bytes) {
   if (format == FileFormat::Tiff) screenTiff(bytes);
+  return format == FileFormat::Jpeg ? screenJpeg(bytes) : 0;
 }
 
 void verifyTiffChecksums(std::string_view bytes) {

@@ -7,8 +7,9 @@
 
 namespace karat {
 
-// A header that makes no sense passes, for the decoder to report.
-void screenHeader(FileFormat format, std::string_view bytes);
+// A header that makes no sense passes, for the decoder to report. Returns the most that a C library will
+// allocate when the file is opened.
+size_t screenHeader(FileFormat format, std::string_view bytes);
 
 // OpenImageIO turns a deflated strip that is corrupt into pixels without a word.
 void verifyTiffChecksums(std::string_view bytes);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "kernel/base/scratch.h"
 #include "kernel/outline/rasterise.h"
 
 namespace karat {
@@ -35,7 +36,8 @@ void fillOutline(const Outline& outline, const Affine& canvasFromOutline, FillRu
   const std::optional<Box> rect = asRect(outline, canvasFromOutline);
   if (rect && rasteriseRect(*rect, hardEdges, brush, sink)) return;
 
-  thread_local Polylines loops;
+  thread_local Scratch<Polylines> ownLoops;
+  Polylines& loops = *ownLoops;
   flattenOutline(outline, canvasFromOutline, boxOf(sink.clip()), loops, cancellation);
   rasterise(loops, rule, hardEdges, brush, sink, cancellation);
   loops.clear();

@@ -1,5 +1,6 @@
 #include "kernel/outline/rasterise.h"
 
+#include "kernel/base/scratch.h"
 #include "kernel/outline/coverage_grid.h"
 #include "kernel/outline/curves.h"
 
@@ -220,8 +221,8 @@ std::array<Stretch, 3> stretchesOf(int32_t low, int32_t high) {
 
 void rasterise(const Polylines& loops, FillRule rule, bool hardEdges, const Brush& brush, ShapeSink& sink,
                const Cancellation& cancellation) {
-  thread_local Rasteriser rasteriser;
-  rasteriser.draw(loops, rule, hardEdges, brush, sink, cancellation);
+  thread_local Scratch<Rasteriser> rasteriser;
+  rasteriser->draw(loops, rule, hardEdges, brush, sink, cancellation);
 }
 
 bool rasteriseRect(const Box& rect, bool hardEdges, const Brush& brush, ShapeSink& sink) {

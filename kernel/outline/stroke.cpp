@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "kernel/base/scratch.h"
 #include "kernel/outline/curves.h"
 #include "kernel/outline/dasher.h"
 #include "kernel/outline/rasterise.h"
@@ -307,8 +308,10 @@ void traceStroke(const Outline& outline, const Affine& canvasFromOutline, const 
   // The second term bounds the vertices around a pen that is millions of pixels wide.
   const double tolerance = std::max(kFlatness / canvasFromOutline.largestScale(), radius * 1e-9);
 
-  thread_local std::vector<Point> scratch;
-  thread_local Retracing retracing;
+  thread_local Scratch<std::vector<Point>> ownScratch;
+  std::vector<Point>& scratch = *ownScratch;
+  thread_local Scratch<Retracing> ownRetracing;
+  Retracing& retracing = *ownRetracing;
   Pen pen(style, canvasFromOutline, tolerance, loops, scratch);
   const auto lead = [&](auto& follower) {
     Stroker stroker(pen, follower, retracing, canvasFromOutline, radius, tolerance, clip, cancellation);
@@ -326,7 +329,8 @@ void traceStroke(const Outline& outline, const Affine& canvasFromOutline, const 
 
 void strokeOutline(const Outline& outline, const Affine& canvasFromOutline, const StrokeStyle& style,
                    bool hardEdges, const Brush& brush, ShapeSink& sink, const Cancellation& cancellation) {
-  thread_local Polylines loops;
+  thread_local Scratch<Polylines> ownLoops;
+  Polylines& loops = *ownLoops;
   traceStroke(outline, canvasFromOutline, style, sink.clip(), loops, cancellation);
   if (loops.size() > 0) rasterise(loops, FillRule::NonZero, hardEdges, brush, sink, cancellation);
   loops.clear();

@@ -107,6 +107,18 @@ void refuseTooMuchWork(uint64_t work) {
        static_cast<double>(work), static_cast<double>(kMostShadedPixels));
 }
 
+// A path's work is known once it has been rasterised, and for thousands of vast ones that takes seconds.
+void refuseVastFills(std::span<Step* const> steps, const PixelRect& frame) {
+  if (steps.size() * frame.width() * frame.height() <= kMostShadedPixels) return;
+  uint64_t work = 0;
+  for (const Step* step : steps) {
+    const Place& place = *step->place;
+    if (place.stance || step->kind != Step::Kind::Vector) continue;
+    work += static_cast<uint64_t>(leastFilledPixels(step->item->path(), place.canvasFromItem, place.clip));
+  }
+  refuseTooMuchWork(work);
+}
+
 class Lowering {
  public:
   Lowering(const v1::Scene& scene, const v1::View& view, SceneAssets& assets,
@@ -157,6 +169,7 @@ class Lowering {
           steps.push_back(&step);
       }
     }
+    refuseVastFills(steps, plan_.canvases[0].bounds);
     if (picking_) {
       for (const Step* step : steps) instanceEnds_[step];
     }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -19,15 +20,19 @@ namespace {
 
 constexpr size_t kMostKeptFonts = 256;
 
+std::atomic<size_t> mostKeptFontBytes = kMostKeptFontBytes;
+
 class KeptFonts {
  public:
-  // Opening reads only a few tables, so it may hold the lock.
+  // Opening reads only a few tables, so it may hold the lock. A mapped file weighs nothing, because the
+  // system takes its pages back when it needs them.
   template <typename Open>
-  std::shared_ptr<const Font> get(const std::string& key, Open open) {
+  std::shared_ptr<const Font> get(const std::string& key, bool mapped, Open open) {
     const std::lock_guard lock(mutex_);
     const auto known = std::ranges::find(entries_, key, &Entry::key);
     if (known == entries_.end()) {
       entries_.push_front({key, open()});
+      if (mapped) entries_.front().weightless = entries_.front().font->heldBytes();
     } else {
       entries_.splice(entries_.begin(), entries_, known);
     }
@@ -35,8 +40,8 @@ class KeptFonts {
     // Fonts grow as their glyphs are read, so every call weighs them again.
     size_t bytes = 0;
     for (auto entry = entries_.begin(); entry != entries_.end();) {
-      const size_t held = entry->font->heldBytes();
-      const bool fits = bytes + held <= kMostKeptFontBytes;
+      const size_t held = entry->font->heldBytes() - entry->weightless;
+      const bool fits = bytes + held <= mostKeptFontBytes;
       bytes += fits ? held : 0;
       entry = fits ? std::next(entry) : entries_.erase(entry);
     }
@@ -48,6 +53,7 @@ class KeptFonts {
   struct Entry {
     std::string key;
     std::shared_ptr<const Font> font;
+    size_t weightless = 0;
   };
 
   std::mutex mutex_;
@@ -94,13 +100,15 @@ std::filesystem::path DefaultFont::path(bool bold) const {
   return (beside.empty() ? std::filesystem::path("/usr/share/fonts") / folder : beside) / file(bold);
 }
 
+void limitKeptFonts(size_t bytes) { mostKeptFontBytes = bytes; }
+
 std::shared_ptr<const Font> openDefaultFont(const DefaultFont& font, bool bold) {
   const std::filesystem::path path = font.path(bold);
-  return keptFonts().get(path.string(), [&] { return mapFont(path, font.package); });
+  return keptFonts().get(path.string(), true, [&] { return mapFont(path, font.package); });
 }
 
 std::shared_ptr<const Font> openFont(std::string_view bytes, const std::string& sha256) {
-  return keptFonts().get(sha256, [&] {
+  return keptFonts().get(sha256, false, [&] {
     const auto copy = std::make_shared<const std::string>(bytes);
     return std::make_shared<const Font>(*copy, copy);
   });

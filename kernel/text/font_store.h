@@ -33,6 +33,9 @@ inline constexpr std::array<DefaultFont, 5> kDefaultFonts = {{
     {"emoji", "fonts-noto-color-emoji", "truetype/noto", "NotoColorEmoji.ttf", "NotoColorEmoji.ttf"},
 }};
 
+// In place of kMostKeptFontBytes, for the whole process.
+void limitKeptFonts(size_t bytes);
+
 // Errors from these two are worded as Font's are.
 std::shared_ptr<const Font> openDefaultFont(const DefaultFont& font, bool bold);
 // Copies the bytes, unless a font with this hash is open.

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "kernel/base/error.h"
+#include "kernel/base/scratch.h"
 
 namespace karat {
 namespace {
@@ -150,7 +151,8 @@ void appendRuns(Characters paragraph, uint32_t offset, FontList fonts, std::span
 
 void itemise(std::string_view text, FontList fonts, BaseDirection direction, const Cancellation& cancellation,
              ItemisedText& out) {
-  thread_local std::vector<FriBidiLevel> levels;
+  thread_local Scratch<std::vector<FriBidiLevel>> ownLevels;
+  std::vector<FriBidiLevel>& levels = *ownLevels;
   recycle(out.characters);
   recycle(out.runs);
   recycle(out.paragraphs);

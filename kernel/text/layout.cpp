@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "kernel/base/error.h"
+#include "kernel/base/scratch.h"
 #include "kernel/text/wrapping.h"
 
 namespace karat {
@@ -169,8 +170,8 @@ class Typesetter {
 
 void layOutText(std::string_view text, const TextStyle& style, const Cancellation& cancellation,
                 TextLayout& out) {
-  thread_local Typesetter typesetter;
-  typesetter.layOut(text, style, cancellation, out);
+  thread_local Scratch<Typesetter> typesetter;
+  typesetter->layOut(text, style, cancellation, out);
 }
 
 const std::array<TextLibrary, 4>& textLibraries() {

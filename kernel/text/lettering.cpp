@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "kernel/base/scratch.h"
 #include "kernel/outline/fill.h"
 #include "kernel/outline/flatten.h"
 
@@ -30,13 +31,13 @@ int nearestTo(double value) {
 template <typename Paint>
 void drawByRows(std::span<const PixelRect> areas, const Brush& brush, ShapeSink& sink,
                 const Cancellation& cancellation, Paint paint) {
-  thread_local CoverageStrip ownStrip;
-  thread_local std::vector<uint32_t> ownEnds;
-  thread_local std::vector<uint32_t> ownOrder;
+  thread_local Scratch<CoverageStrip> ownStrip;
+  thread_local Scratch<std::vector<uint32_t>> ownEnds;
+  thread_local Scratch<std::vector<uint32_t>> ownOrder;
   if (areas.empty()) return;
-  CoverageStrip& strip = ownStrip;
-  std::vector<uint32_t>& ends = ownEnds;
-  std::vector<uint32_t>& order = ownOrder;
+  CoverageStrip& strip = *ownStrip;
+  std::vector<uint32_t>& ends = *ownEnds;
+  std::vector<uint32_t>& order = *ownOrder;
 
   PixelRect all = areas[0];
   for (const PixelRect& area : areas) {
@@ -168,12 +169,12 @@ void Lettering::stamp(Selection selection, const Brush& brush) const {
     const Letter* letter;
     Quarters origin;
   };
-  thread_local StampCache ownCache;
-  thread_local std::vector<Imprint> ownImprints;
-  thread_local std::vector<PixelRect> ownAreas;
-  StampCache& cache = ownCache;
-  std::vector<Imprint>& imprints = ownImprints;
-  std::vector<PixelRect>& areas = ownAreas;
+  thread_local Scratch<StampCache> ownCache;
+  thread_local Scratch<std::vector<Imprint>> ownImprints;
+  thread_local Scratch<std::vector<PixelRect>> ownAreas;
+  StampCache& cache = *ownCache;
+  std::vector<Imprint>& imprints = *ownImprints;
+  std::vector<PixelRect>& areas = *ownAreas;
   recycle(imprints);
   recycle(areas);
 
@@ -198,8 +199,10 @@ void Lettering::stamp(Selection selection, const Brush& brush) const {
 }
 
 void Lettering::trace(Selection selection, const Brush& brush) const {
-  thread_local Outline regular;
-  thread_local Outline thickened;
+  thread_local Scratch<Outline> ownRegular;
+  Outline& regular = *ownRegular;
+  thread_local Scratch<Outline> ownThickened;
+  Outline& thickened = *ownThickened;
   regular.clear();
   thickened.clear();
   double weight = 0;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernel/base/scratch.h"
+
 namespace karat {
 namespace {
 
@@ -50,7 +52,8 @@ void findBreaks(Characters characters, std::vector<char>& breaksAfter) {
   [[maybe_unused]] static const bool ready = (init_linebreak(), true);
   recycle(breaksAfter);
   breaksAfter.resize(characters.size());
-  thread_local std::vector<uint32_t> standIns;
+  thread_local Scratch<std::vector<uint32_t>> ownStandIns;
+  std::vector<uint32_t>& standIns = *ownStandIns;
   recycle(standIns);
   standIns.resize(characters.size());
   std::ranges::transform(characters, standIns.begin(), standInForBreaking);
@@ -83,8 +86,10 @@ void wrapParagraph(const ItemisedText& text, const ShapedText& shaped, const Par
   const uint32_t count = paragraph.characters.size();
   if (style.width == 0 || count == 0) return lines.push_back({paragraph.characters});
 
-  thread_local std::vector<Measure> measures;
-  thread_local std::vector<char> breaksAfter;
+  thread_local Scratch<std::vector<Measure>> ownMeasures;
+  std::vector<Measure>& measures = *ownMeasures;
+  thread_local Scratch<std::vector<char>> ownBreaksAfter;
+  std::vector<char>& breaksAfter = *ownBreaksAfter;
   const Characters characters = Characters(text.characters).subspan(offset, count);
   measureParagraph(text, shaped, paragraph, measures);
   findBreaks(characters, breaksAfter);

@@ -8,6 +8,7 @@
 
 #include "kernel/base/buffer.h"
 #include "kernel/base/heap.h"
+#include "kernel/text/font_store.h"
 
 namespace karat {
 namespace {
@@ -53,6 +54,7 @@ Admission::Admission(const ServerLimits& limits, int gpus)
   }
   for (Tier& tier : tiers_) tier.workers = std::make_unique<Workers>(limits.threads);
   limitIdleBuffers(shares_.idleBuffers);
+  limitKeptFonts(shares_.fonts);
   returnLargeBlocksAtOnce();
   sweeper_ = std::jthread([this](const std::stop_token& stop) { dropUnreadReplies(stop); });
   idle_ = 1;
@@ -100,10 +102,7 @@ std::shared_ptr<Ticket> Admission::admit(Cancellation cancellation) {
 
 void Admission::reserveBody(Ticket& ticket, size_t bytes) {
   const Lock lock(*this);
-  if (bytes > shares_.mostBodyBytes - ticket.bodyBytes_) {
-    fail(ErrorCode::OverLimit, "the request is over this server's limit of {} MiB",
-         shares_.mostBodyBytes >> 20);
-  }
+  if (bytes > shares_.mostBodyBytes - ticket.bodyBytes_) throw bodyOverLimit(shares_.mostBodyBytes);
   const size_t wanted = kBytesPerTicket + recycledCapacity(ticket.bodyBytes_ + bytes);
   if (!budget_.allows(ticket.held_, wanted, false)) throw memoryRefusal(wanted);
   ticket.bodyBytes_ += bytes;
@@ -229,6 +228,10 @@ void Admission::expect(Ticket& ticket, const Demand& demand) {
   if (tier > ticket.tier_ || !budget_.allows(ticket.held_, wanted, true)) {
     // The first tier has no waiting room, so one that waits only for memory does so in the second.
     const size_t room = std::max<size_t>(tier, 1);
+    // What it was granted and has not used would only keep others waiting too.
+    const size_t kept = std::min(ticket.held_, inUse + kBytesPerThread);
+    ticket.granted_ -= ticket.held_ - kept;
+    hold(ticket, kept);
     requireRoomToPark(ticket, room, wanted);
     stop(ticket, Ticket::State::Parked);
     callThread();

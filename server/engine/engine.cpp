@@ -237,7 +237,11 @@ v1::InfoReply Engine::info() {
   v1::InfoReply info;
   info.set_version(KARAT_VERSION);
   info.set_pixel_revision(kPixelRevision);
-  lanes_->describe(info);
+  const Admission* const serving = [&] {
+    const std::lock_guard lock(admissionMutex_);
+    return admission_.get();
+  }();
+  lanes_->describe(info, serving == nullptr);
   info.set_threads(threadCount());
   info.set_instruction_set(currentInstructionSet());
   for (const std::string& name : availableInstructionSets()) info.add_instruction_sets(name);
@@ -251,11 +255,11 @@ v1::InfoReply Engine::info() {
   limits.set_asset_pixels(kMostAssetPixels);
   limits.set_asset_cache_bytes(assetCache_ ? assetCache_->mostBytes() : 0);
   limits.set_shaded_pixels(kMostShadedPixels);
-  if (const std::lock_guard lock(admissionMutex_); admission_) {
+  if (serving) {
     info.set_threads(limits_.threads);
-    limits.set_request_bytes(admission_->shares().mostBodyBytes);
+    limits.set_request_bytes(serving->shares().mostBodyBytes);
     limits.set_memory_bytes(limits_.memoryBytes);
-    limits.set_request_memory_bytes(admission_->shares().requests);
+    limits.set_request_memory_bytes(serving->shares().requests);
     limits.set_queue(limits_.queue);
     limits.set_deadline_ms(limits_.deadline.count());
   }

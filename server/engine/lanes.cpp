@@ -62,12 +62,14 @@ DrawnFrame Lanes::draw(const DrawList& list, v1::Lane wanted, const Cancellation
   return {cpu_.draw(list, cancellation), v1::CPU, choice.reason, std::move(choice.detail)};
 }
 
-void Lanes::describe(v1::InfoReply& info) {
+void Lanes::describe(v1::InfoReply& info, bool opensSoftware) {
   info.add_lanes(v1::CPU);
   try {
-    prepare(v1::GPU);
+    const GpuKnowledge known = gpus_.knowledge();
+    const bool onlySeen = !opensSoftware && known.probe && known.probe->software && !known.softwareTried;
+    if (!onlySeen) prepare(v1::GPU);
     info.add_lanes(v1::GPU);
-    for (const GpuProbe& probe : gpus_.working()) {
+    for (const GpuProbe& probe : onlySeen ? std::vector{*known.probe} : gpus_.working()) {
       v1::InfoReply::Device& device = *info.add_devices();
       device.set_name(probe.deviceName);
       device.set_driver(probe.driver);

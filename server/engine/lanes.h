@@ -30,8 +30,9 @@ class Lanes {
 
   int hardwareGpus() { return gpus_.hardwareCount(); }
 
-  // Fills in the lanes, the devices and the GPU's problem.
-  void describe(v1::InfoReply& info);
+  // Fills in the lanes, the devices and the GPU's problem. A server lists a software device without opening
+  // it, because that takes much memory and AUTO would never use it.
+  void describe(v1::InfoReply& info, bool opensSoftware);
 
  private:
   v1::Lane resolve(v1::Lane wanted) const;

@@ -1,3 +1,4 @@
 add_subdirectory(engine)
 add_subdirectory(grpc)
 add_subdirectory(host)
+add_subdirectory(memory)

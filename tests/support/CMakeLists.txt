@@ -15,6 +15,8 @@ karat_library(test_requests
   SOURCES bad_scenes.cpp requests.cpp
   PUBLIC karat_draw karat_proto_service)
 
+karat_library(test_calls SOURCES calls.cpp PUBLIC karat_grpc_stubs)
+
 pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
 karat_library(test_cairo
   SOURCES cairo_paths.cpp

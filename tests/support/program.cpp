@@ -73,6 +73,13 @@ void KaratProcess::signal(int number) const {
   if (id_ != 0) kill(id_, number);
 }
 
+size_t KaratProcess::memory(const std::string& measure) const {
+  const std::string status = readFile(fmt::format("/proc/{}/status", id_));
+  const size_t line = status.find(measure + ':');
+  if (line == std::string::npos) fail(ErrorCode::Fault, "karat has ended");
+  return std::stoull(status.substr(line + measure.size() + 1)) << 10;
+}
+
 ProgramResult KaratProcess::wait() {
   ProgramResult result;
   std::array<char, 4096> block{};

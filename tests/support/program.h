@@ -34,6 +34,9 @@ class KaratProcess {
   // Waits for a line of standard output, and returns it without its break. Fails if the program ends first.
   std::string readLine();
   void signal(int number) const;
+  // In bytes, by its name in /proc/PID/status: VmRSS is what it holds now, and VmHWM the most that it has
+  // held.
+  size_t memory(const std::string& measure) const;
   ProgramResult wait();
 
  private:

@@ -29,4 +29,10 @@ v1::RenderRequest slowRequest() {
   return request;
 }
 
+v1::RenderRequest absurdRequest() {
+  v1::RenderRequest request = discsRequest(16'384, 16'384, 1'000'000);
+  request.mutable_scene()->mutable_layers(0)->mutable_items(0)->mutable_quads()->set_radius(0, 24'000);
+  return request;
+}
+
 }  // namespace karat::test

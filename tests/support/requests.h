@@ -15,6 +15,9 @@ v1::RenderRequest discsRequest(uint32_t width, uint32_t height, uint32_t discs =
 // Draws for many seconds unless it is stopped.
 v1::RenderRequest slowRequest();
 
+// A million circles, each of which covers a frame of 16,384 px a side.
+v1::RenderRequest absurdRequest();
+
 inline std::string_view bytesOf(const Frame& frame) {
   return {reinterpret_cast<const char*>(frame.pixels.data()), frame.pixels.size()};
 }

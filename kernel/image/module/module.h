@@ -19,7 +19,8 @@ struct ModuleDecoder {
   virtual void read(uint32_t top, uint32_t rows, uint8_t* storage) = 0;
 
   ImageInfo info;
-  std::string icc;  // takes the place of info.profile unless empty
+  std::string icc;          // takes the place of info.profile unless empty
+  size_t workingBytes = 0;  // what a C library will allocate for itself, from the first read on
 };
 
 struct ImageModule {

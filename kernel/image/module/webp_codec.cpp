@@ -7,6 +7,7 @@
 
 #include "kernel/base/error.h"
 #include "kernel/image/module/codecs.h"
+#include "kernel/image/webp_memory.h"
 
 namespace karat {
 namespace {
@@ -24,6 +25,7 @@ class WebpDecoder : public ModuleDecoder {
     }
     info.width = WebPDemuxGetI(container.get(), WEBP_FF_CANVAS_WIDTH);
     info.height = WebPDemuxGetI(container.get(), WEBP_FF_CANVAS_HEIGHT);
+    workingBytes = size_t{4} * info.width * info.height + webpWorkingBytes(file_.bytes, file_.size);
     WebPChunkIterator profile;
     if (WebPDemuxGetChunk(container.get(), "ICCP", 1, &profile)) {
       icc.assign(reinterpret_cast<const char*>(profile.chunk.bytes), profile.chunk.size);

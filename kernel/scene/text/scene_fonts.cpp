@@ -43,6 +43,7 @@ const Font& SceneFont::openNow() {
 }
 
 void SceneFont::refuse(const Error& error) const {
+  if (error.code() == ErrorCode::Cancelled || error.code() == ErrorCode::DeadlineExceeded) throw Error(error);
   if (source_) fail(ErrorCode::Fault, "the default font {} {}", name_, error.what());
   fail(error.code(), "fonts: \"{}\" {}", printable(name_), error.what());
 }

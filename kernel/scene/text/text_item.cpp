@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernel/base/printable.h"
+#include "kernel/base/scratch.h"
 #include "kernel/outline/fill.h"
 #include "kernel/scene/text/scene_fonts.h"
 #include "kernel/scene/vector/brushes.h"
@@ -163,8 +164,8 @@ void lowerItem(const v1::Text& text, const VectorJob& job, bool gliding) {
   Brush fill;
   if (text.has_fill()) fill = under([] { return "fill"; }, [&] { return brushFor(text.fill(), job); });
 
-  thread_local TextScratch ownScratch;
-  TextScratch& scratch = ownScratch;
+  thread_local Scratch<TextScratch> ownScratch;
+  TextScratch& scratch = *ownScratch;
   SceneFonts& fonts = SceneFonts::of(job.assets);
   const TextStyle style = readStyle(text, fonts, scratch);
   Brush haloBrush;

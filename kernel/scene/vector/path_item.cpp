@@ -1,5 +1,6 @@
 #include "kernel/scene/vector/path_item.h"
 
+#include "kernel/base/scratch.h"
 #include "kernel/outline/path_data.h"
 #include "kernel/scene/vector/brushes.h"
 
@@ -163,6 +164,23 @@ void readOutline(const v1::Path& path, Outline& outline) {
   }
 }
 
+double leastFilledPixels(const v1::Path& path, const Affine& canvasFromItem, const PixelRect& clip) {
+  const v1::Ellipse& ellipse = path.ellipse();
+  const v1::RoundedRect& rect = path.rect();
+  const Point radii = path.has_rect() ? Point{rect.width() / 2, rect.height() / 2}
+                                      : Point{ellipse.rx(), ellipse.has_ry() ? ellipse.ry() : ellipse.rx()};
+  const Point centre =
+      canvasFromItem(path.has_rect() ? Point{rect.x(), rect.y()} + radii : Point{ellipse.cx(), ellipse.cy()});
+  // Half the side of a square within the largest circle that fits.
+  const double reach = 0.7 * std::min(radii.x, radii.y) * std::abs(canvasFromItem.determinant()) /
+                       canvasFromItem.largestScale();
+  if (!path.has_fill() || !std::isfinite(centre.x + centre.y + reach)) return 0;
+  const auto overlap = [&](double middle, double low, double high) {
+    return std::max(std::min(middle + reach, high) - std::max(middle - reach, low), 0.0);
+  };
+  return overlap(centre.x, clip.left, clip.right) * overlap(centre.y, clip.top, clip.bottom);
+}
+
 void lowerItem(const v1::Path& path, const VectorJob& job) {
   lowerPath(
       path, job,
@@ -179,7 +197,8 @@ void lowerItem(const v1::Path& path, const VectorJob& job) {
 void lowerPath(const v1::Path& path, const VectorJob& job,
                const std::function<void(const Outline&, const Brush&)>& fill,
                const std::function<void(const Outline&, const StrokeStyle&, const Brush&)>& stroke) {
-  thread_local Outline outline;
+  thread_local Scratch<Outline> ownOutline;
+  Outline& outline = *ownOutline;
   readOutline(path, outline);
   if (!path.has_fill() && !path.has_stroke()) fail(ErrorCode::BadInput, ": needs a fill, a stroke or both");
 

@@ -22,6 +22,10 @@ void drawStroke(const Outline& outline, const v1::Stroke& stroke, bool hardEdges
 // Replaces `outline` with the path's, checked. It does not look at the fill or the stroke.
 void readOutline(const v1::Path& path, Outline& outline);
 
+// How many pixels of the clip a filled ellipse or rectangle is sure to cover; 0 for any other path. It is
+// quick, and the path need not have been checked.
+double leastFilledPixels(const v1::Path& path, const Affine& canvasFromItem, const PixelRect& clip);
+
 inline FillRule fillRuleOf(const v1::Path& path) {
   return path.fill_rule() == v1::Path::EVEN_ODD ? FillRule::EvenOdd : FillRule::NonZero;
 }

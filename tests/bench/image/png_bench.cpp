@@ -14,7 +14,7 @@
 #include "tests/support/scenes.h"
 
 #ifdef KARAT_HAS_BLEND2D
-#include <blend2d/blend2d.h>
+#include "tests/bench/blend2d_png.h"
 #endif
 
 namespace karat::bench {
@@ -45,17 +45,7 @@ void addBlend2dCase(const std::string& name, const Frame& frame) {
     std::copy_n(frame.row(y), frame.rowBytes(), row);
     for (size_t x = 0; x < frame.width; ++x) std::swap(row[4 * x], row[4 * x + 2]);
   }
-  addPngCase(name + "/blend2d_encode", 1, [image] {
-    BLImageCodec codec;
-    BLImageEncoder encoder;
-    BLArray<uint8_t> png;
-    if (codec.find_by_name("PNG") != BL_SUCCESS || codec.create_encoder(&encoder) != BL_SUCCESS ||
-        encoder.set_property("compression", BLVar(1)) != BL_SUCCESS ||
-        encoder.write_frame(png, image) != BL_SUCCESS) {
-      fail(ErrorCode::Fault, "Blend2D could not encode");
-    }
-    return png.size();
-  });
+  addPngCase(name + "/blend2d_encode", 1, [image] { return encodeWithBlend2d(image); });
 }
 #endif
 

@@ -4,6 +4,7 @@
 
 #include "kernel/base/error.h"
 #include "kernel/scene/colour.h"
+#include "tests/bench/blend2d_png.h"
 #include "tests/bench/render/peer.h"
 
 namespace karat::bench {
@@ -51,8 +52,8 @@ struct Blend2dPath {
 
 class Blend2dPeer final : public Peer {
  public:
-  Blend2dPeer(const PeerScene& scene, int threads)
-      : scene_(scene), image_(scene.width, scene.height, BL_FORMAT_PRGB32) {
+  Blend2dPeer(const PeerScene& scene, int threads, BLFormat format = BL_FORMAT_PRGB32)
+      : scene_(scene), image_(scene.width, scene.height, format) {
     BLContextCreateInfo options{};
     // The count includes the caller; 0 is the synchronous mode, which is the faster on one thread.
     options.thread_count = threads > 1 ? threads : 0;
@@ -65,6 +66,8 @@ class Blend2dPeer final : public Peer {
         face_.create_from_file("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf") != BL_SUCCESS)
       fail(ErrorCode::Fault, "Blend2D cannot open DejaVu Sans");
   }
+
+  const BLImage& image() const { return image_; }
 
   void draw() override {
     context_.set_comp_op(BL_COMP_OP_SRC_COPY);
@@ -124,6 +127,13 @@ class Blend2dPeer final : public Peer {
 
 std::unique_ptr<Peer> makeBlend2dPeer(const PeerScene& scene, int threads) {
   return std::make_unique<Blend2dPeer>(scene, threads);
+}
+
+std::function<void()> makeBlend2dThumbnailer(const PeerScene& scene) {
+  return [peer = std::make_shared<Blend2dPeer>(scene, 1, BL_FORMAT_XRGB32)] {
+    peer->draw();
+    encodeWithBlend2d(peer->image());
+  };
 }
 
 }  // namespace karat::bench

@@ -3,6 +3,7 @@
 // premultiplied.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -52,5 +53,7 @@ class Peer {
 
 std::unique_ptr<Peer> makeCairoPeer(const PeerScene& scene);
 std::unique_ptr<Peer> makeBlend2dPeer(const PeerScene& scene, int threads);
+// Draws an opaque scene and encodes it as a PNG without alpha, on the calling thread.
+std::function<void()> makeBlend2dThumbnailer(const PeerScene& scene);
 
 }  // namespace karat::bench

@@ -75,6 +75,25 @@ TEST_F(Gpu, GivesTheSamePixelsHoweverSmallItsBuffers) {
   }
 }
 
+TEST_F(Gpu, GivesTheSamePixelsHoweverThinItsSlices) {
+  GpuOptions thin = options();
+  thin.mostSliceWork = 20'000;
+  const auto gpu = open(thin);
+  for (uint64_t seed = 0; seed < 4; ++seed) {
+    expectCpuPixels(*gpu, randomScene(seed));
+    expectCpuPixels(*gpu, randomOverlayScene(seed));
+  }
+}
+
+TEST_F(Gpu, ADeadlineEndsTheWaitForAHungDevice) {
+  GpuOptions faulty = options();
+  faulty.fault = GpuFault::Hung;
+  const auto gpu = open(faulty);
+  const DrawList list = lower(randomScene(1), {});
+  const Cancellation soon{.deadline = Cancellation::Clock::now() + std::chrono::milliseconds(100)};
+  EXPECT_THAT([&] { gpu->draw(list, soon); }, FailsWith(ErrorCode::DeadlineExceeded, "deadline"));
+}
+
 TEST_F(Gpu, DrawsMoreSmallTargetsThanOneSubmissionTakes) {
   std::string items;
   for (int i = 0; i < 300; ++i) {

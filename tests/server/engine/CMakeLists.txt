@@ -1,3 +1,3 @@
 karat_test(engine
-  SOURCES engine_test.cpp fallback_test.cpp lane_choice_test.cpp
+  SOURCES admission_test.cpp engine_test.cpp fallback_test.cpp gpus_test.cpp lane_choice_test.cpp
   LIBRARIES karat_engine karat_test_requests)

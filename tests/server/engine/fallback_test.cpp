@@ -5,6 +5,7 @@
 #include "server/engine/engine.h"
 #include "tests/support/errors.h"
 #include "tests/support/requests.h"
+#include "tests/support/waiting.h"
 
 namespace karat {
 namespace {
@@ -15,7 +16,9 @@ class StagedGpu : public testing::Test {
  protected:
   // Software Vulkan stands in for hardware, and the CPU is said to be slow, so that AUTO wants the device.
   EngineOptions eagerOptions(GpuFault fault) {
-    return {.costs = {.cpuNsPerFramePixel = 1e9}, .openGpu = [this, fault](GpuOptions options) {
+    return {.costs = {.cpuNsPerFramePixel = 1e9},
+            .reprobeAfter = std::chrono::hours(1),
+            .openGpu = [this, fault](GpuOptions options) {
               ++opened_;
               options.acceptSoftware = true;
               options.fault = fault;
@@ -83,6 +86,19 @@ TEST_F(StagedGpu, AutoPassesOverSoftwareVulkanThatIsAlreadyOpen) {
   EXPECT_EQ(renderOn(engine, v1::AUTO).lane_reason(), v1::SOFTWARE_DEVICE);
 }
 
+TEST(SoftwareVulkan, AServerListsItWithoutOpeningIt) {
+  Engine engine({.openGpu = [](const GpuOptions& options) {
+    EXPECT_FALSE(options.acceptSoftware);
+    return GpuLane{{.status = GpuStatus::NoDevice, .deviceName = "lavapipe", .software = true}};
+  }});
+  engine.warmUp();
+  engine.admission();
+  const v1::InfoReply info = engine.info();
+  EXPECT_THAT(info.lanes(), testing::ElementsAre(v1::CPU, v1::GPU));
+  ASSERT_EQ(info.devices_size(), 1);
+  EXPECT_TRUE(info.devices(0).software());
+}
+
 TEST_F(StagedGpu, AnEngineHeldToTheCpuNeverOpensVulkan) {
   EngineOptions options = eagerOptions(GpuFault::None);
   options.lane = v1::CPU;
@@ -98,6 +114,26 @@ TEST_F(StagedGpu, AnEngineHeldToTheGpuDoesNotStartWithoutOne) {
   EngineOptions options = eagerOptions(GpuFault::NoLoader);
   options.lane = v1::GPU;
   EXPECT_THAT([&] { Engine(options).warmUp(); }, FailsWith(ErrorCode::LaneUnavailable, "GPU lane"));
+}
+
+TEST_F(StagedGpu, AfterAHangAutoFinishesOnTheCpuAndTheDeviceIsProbedAgain) {
+  EngineOptions options = eagerOptions(GpuFault::None);
+  options.reprobeAfter = std::chrono::milliseconds(1);
+  options.openGpu = [&, healthy = options.openGpu,
+                     hanging = eagerOptions(GpuFault::Hung).openGpu](GpuOptions gpu) {
+    if (opened_ > 0) return healthy(gpu);
+    gpu.hangLimit = std::chrono::milliseconds(300);
+    return hanging(gpu);
+  };
+  Engine engine(options);
+  const v1::RenderReply rescued = renderOn(engine, v1::AUTO);
+  EXPECT_EQ(rescued.lane(), v1::CPU);
+  EXPECT_EQ(rescued.lane_reason(), v1::DEVICE_LOST);
+  EXPECT_THAT(rescued.lane_detail(), testing::HasSubstr("hung"));
+  ASSERT_TRUE(test::eventually([&] { return engine.hardwareGpus() == 1; }));
+  const v1::RenderReply again = renderOn(engine, v1::AUTO);
+  EXPECT_EQ(again.lane(), v1::GPU);
+  EXPECT_EQ(again.digest(), rescued.digest());
 }
 
 struct StagedFault {

@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 #include <grpc/health/v1/health.pb.h>
 #include <grpcpp/create_channel.h>
-#include <grpcpp/generic/generic_stub.h>
 
 #include <atomic>
 #include <future>
@@ -10,35 +9,20 @@
 
 #include "karat/v1/service.grpc.pb.h"
 #include "kernel/net/address.h"
+#include "server/engine/admission.h"
 #include "server/grpc/server.h"
 #include "tests/support/bad_scenes.h"
+#include "tests/support/calls.h"
 #include "tests/support/errors.h"
 #include "tests/support/requests.h"
+#include "tests/support/waiting.h"
 
 namespace karat {
 namespace {
 
 using namespace std::chrono_literals;
+using test::wrapped;
 using testing::HasSubstr;
-
-// A message with one field, which holds `content`.
-std::string wrapped(int field, const std::string& content) {
-  google::protobuf::UnknownFieldSet fields;
-  fields.AddLengthDelimited(field, content);
-  std::string bytes;
-  fields.SerializeToString(&bytes);
-  return bytes;
-}
-
-grpc::ByteBuffer rawBuffer(const std::string& bytes) {
-  const grpc::Slice slice(bytes);
-  return {&slice, 1};
-}
-
-std::string rawBytes(const grpc::ByteBuffer& buffer) {
-  grpc::Slice slice;
-  return buffer.DumpToSingleSlice(&slice).ok() ? std::string(slice.begin(), slice.end()) : "";
-}
 
 v1::BatchRequest numbered(uint64_t id, v1::RenderRequest request,
                           v1::RenderRequest::Picture picture = v1::RenderRequest::PNG) {
@@ -51,21 +35,14 @@ v1::BatchRequest numbered(uint64_t id, v1::RenderRequest request,
 
 class Service : public testing::Test {
  protected:
-  std::shared_ptr<grpc::Channel> connect(grpc::ChannelArguments arguments = {}) {
+  std::shared_ptr<grpc::Channel> connect() {
+    grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
     return grpc::CreateCustomChannel(server_->address(), grpc::InsecureChannelCredentials(), arguments);
   }
 
   grpc::Status callRaw(const std::string& method, const std::string& request, std::string* reply = nullptr) {
-    grpc::ClientContext call;
-    const grpc::ByteBuffer in = rawBuffer(request);
-    grpc::ByteBuffer out;
-    std::promise<grpc::Status> done;
-    grpc::GenericStub stub(connect());
-    stub.UnaryCall(&call, method, {}, &in, &out, [&](const grpc::Status& status) { done.set_value(status); });
-    grpc::Status status = done.get_future().get();
-    if (reply) *reply = rawBytes(out);
-    return status;
+    return test::callRaw(connect(), method, test::rawBuffer(request), reply);
   }
 
   grpc::Status render(const v1::RenderRequest& request, v1::RenderReply& reply,
@@ -75,8 +52,8 @@ class Service : public testing::Test {
     return stub_->Render(&call, request, &reply);
   }
 
-  // With one thread, an answer proves that earlier work has stopped.
   void expectIdle() {
+    EXPECT_TRUE(test::eventually([&] { return engine_.admission().load().running == 0; }));
     v1::RenderReply reply;
     EXPECT_EQ(render(test::discsRequest(8, 8), reply, 10s).error_code(), grpc::OK);
   }
@@ -146,10 +123,7 @@ TEST_F(Service, ABadRequestInAStreamFailsAlone) {
 }
 
 TEST_F(Service, AReaderThatStallsStopsTheServerTakingRequests) {
-  // Fixed windows, so that what the transport itself holds is small.
-  grpc::ChannelArguments arguments;
-  arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-  const auto stub = v1::Karat::NewStub(connect(arguments));
+  const auto stub = v1::Karat::NewStub(test::connectSlowReader(server_->address()));
   grpc::ClientContext call;
   const auto stream = stub->RenderBatch(&call);
   v1::BatchRequest request = numbered(0, test::discsRequest(512, 512), v1::RenderRequest::RGBA);

@@ -1,0 +1,2 @@
+add_executable(planted_race planted_race.cpp)
+target_link_libraries(planted_race PRIVATE karat_base)
