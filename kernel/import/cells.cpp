@@ -1,6 +1,7 @@
 #include "kernel/import/cells.h"
 
 #include <strings.h>
+#include <cmath>
 
 #include <set>
 #include <unordered_map>

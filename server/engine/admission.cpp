@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 using Seconds = std::chrono::duration<double>;
 
 // Where the second and third tiers begin, in seconds of one core.
-constexpr std::array kTierFloors{0.01, 0.5};
+constexpr std::array kTierFloors{0.004, 0.5};
 // A tier takes no more once those that wait in it would keep every core busy for this long.
 constexpr double kLongestBacklog = 10;
 // Some costs cannot be foreseen. A request that stays this long in the first tier no longer fills a turn
@@ -104,7 +104,7 @@ void Admission::reserveBody(Ticket& ticket, size_t bytes) {
   const Lock lock(*this);
   if (bytes > shares_.mostBodyBytes - ticket.bodyBytes_) throw bodyOverLimit(shares_.mostBodyBytes);
   const size_t wanted = kBytesPerTicket + recycledCapacity(ticket.bodyBytes_ + bytes);
-  if (!budget_.allows(ticket.held_, wanted, false)) throw memoryRefusal(wanted);
+  if (!hasRoomFor(ticket, wanted)) throw memoryRefusal(wanted);
   ticket.bodyBytes_ += bytes;
   hold(ticket, wanted);
 }
@@ -225,7 +225,7 @@ void Admission::expect(Ticket& ticket, const Demand& demand) {
   const size_t tier = std::max<size_t>(
       ticket.tier_, std::ranges::upper_bound(kTierFloors, demand.seconds) - kTierFloors.begin());
 
-  if (tier > ticket.tier_ || !budget_.allows(ticket.held_, wanted, true)) {
+  if (tier > ticket.tier_ || !hasRoomFor(ticket, wanted)) {
     // The first tier has no waiting room, so one that waits only for memory does so in the second.
     const size_t room = std::max<size_t>(tier, 1);
     // What it was granted and has not used would only keep others waiting too.
@@ -241,8 +241,8 @@ void Admission::expect(Ticket& ticket, const Demand& demand) {
     std::vector<Ticket*>& parked = tiers_[room].parked;
     parked.insert(std::ranges::upper_bound(parked, ticket.number_, {}, &Ticket::number_), &ticket);
     const Cancellation& cancellation = ticket.cancellation();
-    const bool resumes =
-        freed_.wait_until(lock, cancellation.stop, cancellation.deadline, [&] { return mayResume(ticket); });
+    const bool resumes = freed_.wait_until(lock, cancellation.stop, cancellation.deadline,
+                                           [&] { return isNext(ticket) && hasRoomFor(ticket, wanted); });
     std::erase(parked, &ticket);
     freed_.notify_all();
     start(ticket);
@@ -259,6 +259,11 @@ void Admission::requireRoomToPark(const Ticket& ticket, size_t tier, size_t byte
   if (const double backlog = backlogSeconds(tiers_[tier]); crowded && backlog > kLongestBacklog) {
     fail(ErrorCode::Overloaded, "the server is busy: {:.0f} s of work is waiting", backlog);
   }
+  // Half of the queue stays open to small requests.
+  if (crowded && tiers_[tier].parked.size() >= static_cast<size_t>(limits_.queue) / 4) {
+    fail(ErrorCode::Overloaded, "the server is busy: {} requests of this size are waiting",
+         tiers_[tier].parked.size());
+  }
   // Those that wait must not hold so much between them that one of them could never go on.
   size_t held = ticket.held_;
   size_t mostLacking = bytes - ticket.held_;
@@ -271,20 +276,19 @@ void Admission::requireRoomToPark(const Ticket& ticket, size_t tier, size_t byte
   if (held + mostLacking > budget_.mostForOne()) throw memoryRefusal(bytes);
 }
 
-bool Admission::mayResume(const Ticket& ticket) const {
-  const auto isNext = [&](const Ticket& each) {
-    const Tier& tier = tiers_[each.tier_];
-    return tier.parked.front() == &each && tier.running.size() < turns_;
-  };
-  if (!isNext(ticket)) return false;
-  // An older request that lacks only memory is not overtaken for ever by smaller ones.
+bool Admission::isNext(const Ticket& ticket) const {
+  const Tier& tier = tiers_[ticket.tier_];
+  return tier.parked.front() == &ticket && tier.running.size() < turns_;
+}
+
+// An older request that lacks only memory is not overtaken for ever by smaller ones.
+bool Admission::hasRoomFor(const Ticket& ticket, size_t bytes) const {
   size_t aside = 0;
   for (const Tier& tier : tiers_) {
     const Ticket* other = tier.parked.empty() ? nullptr : tier.parked.front();
     if (other && other->number_ < ticket.number_ && isNext(*other)) aside += other->awaited_ - other->held_;
   }
-  return budget_.allows(ticket.held_, ticket.awaited_, true,
-                        ticket.awaited_ > MemoryBudget::kSmallBytes ? aside : 0);
+  return budget_.allows(ticket.held_, bytes, ticket.state_ != Ticket::State::Open, aside);
 }
 
 double Admission::backlogSeconds(const Tier& tier) const {

@@ -93,7 +93,8 @@ class Admission {
   void start(Ticket& ticket);
   void stop(Ticket& ticket, Ticket::State next);
   void requireRoomToPark(const Ticket& ticket, size_t tier, size_t bytes) const;
-  bool mayResume(const Ticket& ticket) const;
+  bool isNext(const Ticket& ticket) const;
+  bool hasRoomFor(const Ticket& ticket, size_t bytes) const;
   double backlogSeconds(const Tier& tier) const;
   Error memoryRefusal(size_t bytes) const;
 

@@ -137,6 +137,27 @@ TEST_F(Admitting, ARequestWaitsForMemoryAndAThumbnailDoesNot) {
   EXPECT_TRUE(second.starts());
 }
 
+TEST_F(Admitting, ARequestThatWaitsForMemoryIsNotOvertaken) {
+  HeldRequest& first = run({.bytes = share(0.5), .seconds = 0.1});
+  HeldRequest& large = park({.bytes = share(0.8), .seconds = 1});
+  HeldRequest& later = park({.bytes = share(0.2)});
+  EXPECT_THAT([&] { admission_.admit()->reserveBody(share(0.1)); },
+              FailsWith(ErrorCode::Overloaded, "memory"));
+  first.finish();
+  EXPECT_TRUE(large.starts());
+  EXPECT_FALSE(later.running());
+}
+
+TEST_F(Admitting, LargerRequestsCannotFillTheQueue) {
+  const Demand middling{.seconds = 0.1};
+  run(middling);
+  park(middling);
+  park(middling);
+  EXPECT_THAT([&] { serve([&] { Ticket::expect(middling); }); },
+              FailsWith(ErrorCode::Overloaded, "of this size"));
+  serve([] {});
+}
+
 TEST_F(Admitting, OneThatWaitsGivesBackWhatItHasNotUsed) {
   HeldRequest& first = run(kLongWork);
   auto second = std::async(std::launch::async, [&] {
