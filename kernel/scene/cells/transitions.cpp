@@ -23,7 +23,7 @@ class GridChange {
     const size_t moved = shareOf(lengthAlong(vertical)) * (vertical ? grid_.columns() : 1);
     const auto push = [&](std::span<Cell> own, std::span<const Cell> next) {
       const size_t kept = own.size() - moved;
-      std::ranges::rotate(own, own.begin() + static_cast<ptrdiff_t>(towardFarEdge ? kept : moved));
+      std::rotate(own.begin(), own.begin() + static_cast<ptrdiff_t>(towardFarEdge ? kept : moved), own.end());
       std::ranges::copy(towardFarEdge ? next.last(moved) : next.first(moved),
                         (towardFarEdge ? own : own.subspan(kept)).begin());
     };
