@@ -213,7 +213,7 @@ void Terminal::moveCells(int fromX, int fromY, int toX, int toY, int columns, in
     const int held =
         std::max(static_cast<int>(source.cells.size()) - fromX, static_cast<int>(target.cells.size()) - toX);
     const int count = source.restBg == target.restBg ? std::min(columns, held) : columns;
-    spend(static_cast<uint64_t>(1 + std::max(count, 0)));
+    spend(1 + static_cast<uint64_t>(std::max(count, 0)));
     if (count <= 0) continue;
     moved.assign(static_cast<size_t>(count), {.bg = source.restBg});
     const int present = std::min(count, static_cast<int>(source.cells.size()) - fromX);

@@ -98,7 +98,7 @@ class Palette {
   // Gives a batch of the scene other colours than it holds, one for all or one for each, without a copy of
   // its geometry. Planning does this for ramps and keyframes. The first call for a batch counts.
   void recolour(const void* batch, std::vector<uint32_t> rgba) {
-    columns_.try_emplace(batch, std::move(rgba));
+    if (!columns_.contains(batch)) columns_[batch] = std::move(rgba);
   }
   // Null if it keeps its own.
   const std::vector<uint32_t>* recoloured(const void* batch) const;

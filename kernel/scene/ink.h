@@ -8,7 +8,8 @@
 namespace karat {
 
 inline uint32_t nearestLevel(double level) {
-  return static_cast<uint32_t>(std::clamp(level, 0.0, 255.0) + 0.5);
+  const double raised = std::clamp(level, 0.0, 255.0) + 0.5;
+  return static_cast<uint32_t>(raised);
 }
 
 inline uint32_t faded(uint32_t rgba, double share) {

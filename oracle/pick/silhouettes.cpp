@@ -93,7 +93,7 @@ void Silhouettes::makeOpaque(Shape& shape) {
     recordAt<DepthRecord>(list_, shape.reach).kind &= ~(kInHaze | kHasCornerColours);
   if ((shape.style & kPainted) == 0) return;
   // A picture keeps its holes.
-  PaintRecord& paint = recordAt<PaintRecord>(list_, shape.girth);
+  auto& paint = recordAt<PaintRecord>(list_, shape.girth);
   if (paint.kind == kImage || paint.kind == kTarget || paint.kind == kCells) {
     paint.flags |= kAlphaOnly;
   } else if (paint.kind != kBlurredRect) {

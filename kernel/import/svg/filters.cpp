@@ -98,7 +98,8 @@ class FilterGraph {
         return lacking(primitive, " with an edgeMode");
       result.blur(sizes(primitive, "stdDeviation", 0), style.linearFilters);
     } else if (name == "feDropShadow") {
-      result = {std::move(result).painted(), std::nullopt, 1, result.region};
+      const auto region = result.region;
+      result = {std::move(result).painted(), std::nullopt, 1, region};
       result.drawing.shadow(offset(primitive, 2), sizes(primitive, "stdDeviation", 2), flood);
     } else if (name == "feOffset") {
       result.drawing.transform(Affine::translation(offset(primitive, 0)));

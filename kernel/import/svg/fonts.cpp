@@ -39,7 +39,7 @@ std::optional<std::string> embeddedFont(std::string_view sources) {
   using namespace std::string_view_literals;
   while (!sources.empty()) {
     std::string_view source = takeUntil(sources, ",");
-    const std::optional<std::string> bytes = readDataUrl(parseUrl(takeWord(source)).value_or(""));
+    std::optional<std::string> bytes = readDataUrl(parseUrl(takeWord(source)).value_or(""));
     const std::string_view magic = bytes ? std::string_view(*bytes).substr(0, 4) : "";
     if (magic == "\0\1\0\0"sv || magic == "OTTO" || magic == "true" || magic == "ttcf") return bytes;
   }

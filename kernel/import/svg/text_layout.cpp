@@ -172,8 +172,9 @@ std::vector<PlacedRun> layOutRuns(const TextContent& content, const Context& con
   const auto runFrom = [&](size_t character) {
     return std::ranges::lower_bound(runs, content.characters.data() + character, {}, &PlacedRun::first);
   };
-  for (auto span = content.spans.rbegin(); span != content.spans.rend(); ++span)
-    fitLength(*span, {runFrom(span->begin), runFrom(span->end)}, context);
+  std::for_each(content.spans.rbegin(), content.spans.rend(), [&](const TextSpan& span) {
+    fitLength(span, {runFrom(span.begin), runFrom(span.end)}, context);
+  });
 
   Point pen;
   for (auto begin = runs.begin(); begin != runs.end();) {

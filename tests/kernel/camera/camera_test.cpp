@@ -39,7 +39,8 @@ TEST(FlatCamera, IsTheCentrePlusThePanPlusThePointTimesTheZoom) {
 TEST(FlatCamera, DoesNotJitterAtStreetLevel) {
   // Metres of a Mercator map, where floats lie 2 m apart, seen at 64 px a metre.
   for (const char* sizes : {R"("sizes": "WORLD")", R"("sizes": "PIXELS")"}) {
-    for (double pan = 0; pan < 0.01; pan += 0x1p-9) {
+    for (int step = 0; step < 6; ++step) {
+      const double pan = step * 0x1p-9;
       const auto streetAt = [&](double origin) {
         return drawOnCpu(worldOf(
             fmt::format(R"("flat": {{"zoom": 64, "target": [{}, {}]}})", origin + pan, origin),
@@ -136,7 +137,8 @@ TEST(Labels, KeepTheirShapeAndFollowTheirAnchorAsTheCameraTurns) {
   std::optional<Point> firstOffset;
   std::optional<double> firstInk;
   double lastX = -1;
-  for (double azimuth = 0; azimuth < 12; azimuth += 0.2) {
+  for (int step = 0; step < 60; ++step) {
+    const double azimuth = 0.2 * step;
     const Frame frame =
         drawOnCpu(worldOf(orbitCamera(azimuth, 30), labelsAt("0, 1, -2", R"("text": ["Millbank"])")));
     const Point middle = middleOfInk(frame);

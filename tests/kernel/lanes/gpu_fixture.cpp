@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 // The validation layer leaks what it knows of each pipeline. A Vulkan object that Karat leaks is not hidden
-// by this: the layer reports it. NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this
-// name
+// by this: the layer reports it. The sanitizer looks for this name.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" const char* __lsan_default_suppressions() { return "leak:libVkLayer_khronos_validation"; }
 
 namespace karat::test {

@@ -82,8 +82,8 @@ TEST(AnimatedGif, TakesNoise) {
 }
 
 TEST(AnimatedFile, KeepsTimeAndCountsPlays) {
-  std::vector<Frame> frames;
-  for (int i = 0; i < 30; ++i) frames.push_back(drawOnCpu(sceneOf(2, 2, "red", "")));
+  std::vector<Frame> frames(30);
+  for (Frame& frame : frames) frame = drawOnCpu(sceneOf(2, 2, "red", ""));
   for (const Format format : {Format::Gif, Format::Webp}) {
     for (const int plays : {0, 1, 3}) {
       const Playback playback = playEncoded({format, 0, 30, static_cast<uint32_t>(plays), true}, frames);

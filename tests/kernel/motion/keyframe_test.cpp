@@ -64,7 +64,8 @@ TEST(Easing, RunsFromZeroToOneWithoutJumps) {
 }
 
 TEST(Easing, MatchesTheUsualFormulas) {
-  for (double x = 0.013; x < 1; x += 0.02) {
+  for (int step = 0; step < 50; ++step) {
+    const double x = 0.013 + 0.02 * step;
     EXPECT_NEAR(ease(Key::CUBIC_IN_OUT, x), x < 0.5 ? 4 * x * x * x : 1 - std::pow(2 - 2 * x, 3) / 2, 1e-12);
     EXPECT_NEAR(ease(Key::BACK_OUT, x), 1 + 2.70158 * std::pow(x - 1, 3) + 1.70158 * std::pow(x - 1, 2),
                 1e-12);

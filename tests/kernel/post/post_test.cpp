@@ -82,7 +82,7 @@ TEST(Bloom, IsTheSumOfFiveGaussiansAtAnyScale) {
     const Frame frame = drawOnCpu(postScene(R"({"bloom": {"threshold": 0, "strength": 1, "radius": 48}})",
                                             patch(198, 0, 4, 8, "#fff", 100), "#000", 400, 8),
                                   view);
-    for (double away = 4; away < 90; away += 3) {
+    for (int away = 4; away < 90; away += 3) {
       const auto pixel = static_cast<uint32_t>((200 + away) * scale);
       const double distance = (pixel + 0.5) / scale - 200;
       double wanted = 0;

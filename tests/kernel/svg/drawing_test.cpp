@@ -222,7 +222,7 @@ TEST(SvgDrawing, StrokedTextIsHollow) {
 TEST(SvgDrawing, GroupsThatNeedNoIsolationAreFlattened) {
   std::string body = kGreenBox + boxWith(R"(opacity="0.5")");
   for (int i = 0; i < 100; ++i)
-    body = R"-(<g transform="translate(0.5)" style="isolation:isolate">)-" + body + "</g>";
+    body.insert(0, R"-(<g transform="translate(0.5)" style="isolation:isolate">)-").append("</g>");
   const v1::Scene scene = svg::importSvg(svgOf(body));
   ASSERT_EQ(scene.layers(0).items_size(), 1);
   const v1::Group& group = scene.layers(0).items(0).group();
