@@ -1,4 +1,4 @@
-"""Prints the medians of svg_bench.sh's runs in ms, and the geometric means of the peers' times over Karat's."""
+"""Prints the medians of svg_bench.sh's runs in ms, and the geometric means of the peers' ratios."""
 import json
 import sys
 from collections import defaultdict
