@@ -13,7 +13,7 @@ find_package(Protobuf REQUIRED)
 function(karat_linked_by_kind name static shared)
   set(is_shared "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>")
   # ThreadSanitizer can tell other people's code from Karat's only by the library that it lies in.
-  if(KARAT_SHARED_DEPENDENCIES)
+  if(KARAT_THREAD_SANITIZER)
     set(is_shared 1)
   endif()
   add_library(archive::${name} INTERFACE IMPORTED GLOBAL)

@@ -11,3 +11,10 @@ target_compile_definitions(karat_base PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HW
 # Replaces operator new, so it is for programs alone.
 add_library(karat_metered_heap OBJECT metered_heap.cpp)
 target_link_libraries(karat_metered_heap PUBLIC karat_base)
+
+# oneTBB's templates hand tasks between threads through its library, which is not instrumented. So the file that
+# holds them is not either, and tells ThreadSanitizer what a loop orders.
+if(KARAT_THREAD_SANITIZER)
+  set_source_files_properties(parallel.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS KARAT_THREAD_SANITIZER)
+endif()

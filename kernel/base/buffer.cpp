@@ -51,26 +51,41 @@ class BlockPool {
     const AllowanceScope unmetered(nullptr);
     ASAN_POISON_MEMORY_REGION(memory, capacity);
     const std::lock_guard lock(mutex_);
-    idle_.push_front({memory, capacity});
+    idle_.push_front({memory, capacity, Clock::now()});
     idleBytes_ += capacity;
-    while (idleBytes_ > mostIdleBytes) {
-      const Block oldest = idle_.back();
-      idle_.pop_back();
-      idleBytes_ -= oldest.capacity;
-      std::free(oldest.memory);
-    }
+    while (idleBytes_ > mostIdleBytes) freeOldest();
+  }
+
+  void freeIdleFor(std::chrono::seconds age) {
+    const std::lock_guard lock(mutex_);
+    while (!idle_.empty() && Clock::now() - idle_.back().since >= age) freeOldest();
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   struct Block {
     void* memory;
     size_t capacity;
+    Clock::time_point since;
   };
+
+  void freeOldest() {
+    idleBytes_ -= idle_.back().capacity;
+    std::free(idle_.back().memory);
+    idle_.pop_back();
+  }
 
   std::mutex mutex_;
   std::deque<Block> idle_;  // most recently used first
   size_t idleBytes_ = 0;
 };
+
+BlockPool& blockPool() {
+  // Never destroyed: buffers in other static objects may be released after it would be.
+  static auto& pool = *new BlockPool;
+  return pool;
+}
 
 }  // namespace
 
@@ -81,22 +96,23 @@ size_t recycledCapacity(size_t bytes) {
 }
 
 std::shared_ptr<void> allocateRecycled(size_t bytes) {
-  // Never destroyed: buffers in other static objects may be released after it would be.
-  static auto& pool = *new BlockPool;
   const size_t capacity = recycledCapacity(bytes);
   chargeMemory(capacity);
-  void* memory = pool.take(capacity);
+  void* memory = blockPool().take(capacity);
   ASAN_POISON_MEMORY_REGION(memory, capacity);
   ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
   return {memory, [capacity](void* block) {
-            pool.give(block, capacity);
+            blockPool().give(block, capacity);
             creditMemory(capacity);
           }};
 }
 
 void limitIdleBuffers(size_t bytes) { mostIdleBytes = bytes; }
 
-void returnLargeBlocksAtOnce() {
+void freeBuffersIdleFor(std::chrono::seconds age) { blockPool().freeIdleFor(age); }
+
+void keepHeapTight(int threads) {
+  mallopt(M_ARENA_MAX, threads + 1);
   mallopt(M_MMAP_THRESHOLD, kHugePage);
   mallopt(M_TRIM_THRESHOLD, 2 * kHugePage);
 }

@@ -1,6 +1,7 @@
 // For a process that must stay under a memory limit: what the allocators keep after it is freed.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 
 namespace karat {
@@ -8,8 +9,12 @@ namespace karat {
 // The most that freed Buffers keep for reuse, in the whole process.
 void limitIdleBuffers(size_t bytes);
 
-// Left alone, malloc learns to keep freed blocks of up to 32 MiB, in each of many arenas.
-void returnLargeBlocksAtOnce();
+// Frees those that have not been used for that long.
+void freeBuffersIdleFor(std::chrono::seconds age);
+
+// Left alone, malloc learns to keep freed blocks of up to 32 MiB, in each of eight arenas for every core of
+// the machine. Call it before that many threads have started.
+void keepHeapTight(int threads);
 
 // Gives malloc's free pages back to the system. It takes up to a few milliseconds.
 void returnFreedMemory();

@@ -4,7 +4,7 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
-#ifdef __SANITIZE_THREAD__
+#ifdef KARAT_THREAD_SANITIZER
 #include <sanitizer/tsan_interface.h>
 #endif
 
@@ -37,7 +37,7 @@ class WorkersScope {
 
 // ThreadSanitizer cannot see into the packaged oneTBB, so it is told what a loop orders: its start comes
 // before each range, and each range before its end. Ranges stay unordered among themselves, as they are.
-#ifdef __SANITIZE_THREAD__
+#ifdef KARAT_THREAD_SANITIZER
 void publish(char& event) { __tsan_release(&event); }
 void observe(char& event) { __tsan_acquire(&event); }
 #else

@@ -55,8 +55,8 @@ Admission::Admission(const ServerLimits& limits, int gpus)
   for (Tier& tier : tiers_) tier.workers = std::make_unique<Workers>(limits.threads);
   limitIdleBuffers(shares_.idleBuffers);
   limitKeptFonts(shares_.fonts);
-  returnLargeBlocksAtOnce();
-  sweeper_ = std::jthread([this](const std::stop_token& stop) { dropUnreadReplies(stop); });
+  keepHeapTight(limits.threads);
+  sweeper_ = std::jthread([this](const std::stop_token& stop) { sweep(stop); });
   idle_ = 1;
   threads_.start([this] { serve(); });
 }
@@ -332,8 +332,9 @@ void Admission::release(Ticket& ticket) {
   hold(ticket, 0);
 }
 
-void Admission::dropUnreadReplies(const std::stop_token& stop) {
+void Admission::sweep(const std::stop_token& stop) {
   std::condition_variable_any timer;
+  uint64_t swept = 0;
   std::unique_lock lock(mutex_);
   while (!timer.wait_for(lock, stop, std::min(limits_.deadline / 2 + 1ms, 1000ms),
                          [&] { return stop.stop_requested(); })) {
@@ -341,7 +342,11 @@ void Admission::dropUnreadReplies(const std::stop_token& stop) {
     for (const Ticket* ticket : replying_) {
       if (Clock::now() - ticket->since_ > limits_.deadline) overdue.push_back(ticket->unread_);
     }
+    const bool worked = std::exchange(swept, admitted_) != admitted_;
     lock.unlock();
+    freeBuffersIdleFor(5s);
+    // Otherwise each of malloc's arenas creeps up to the most that it has ever held.
+    if (worked) returnFreedMemory();
     for (std::stop_source& unread : overdue) unread.request_stop();
     lock.lock();
   }

@@ -84,7 +84,8 @@ class Admission {
 
   void serve();
   std::exception_ptr attempt(const Job& job, Workers& workers);
-  void dropUnreadReplies(const std::stop_token& stop);
+  // About once a second: drops replies that go unread, and gives freed memory back.
+  void sweep(const std::stop_token& stop);
 
   // These need the lock.
   void callThread();

@@ -100,9 +100,15 @@ void Traffic::start() {
     const std::lock_guard lock(mutex_);
     ++open_;
   }
-  call->stub.UnaryCall(
-      &call->context, "/karat.v1.Karat/Render", {}, &call->order.request, &call->reply,
-      [this, call](const grpc::Status& status) { record(*std::unique_ptr<Call>(call), status); });
+  call->stub.UnaryCall(&call->context, "/karat.v1.Karat/Render", {}, &call->order.request, &call->reply,
+                       [this, call](const grpc::Status& status) {
+                         record(*call, status);
+                         // First, because gRPC's own thread must not be the one to drop the last channel.
+                         delete call;
+                         const std::lock_guard lock(mutex_);
+                         --open_;
+                         ended_.notify_one();
+                       });
 }
 
 void Traffic::record(Call& call, const grpc::Status& status) {
@@ -117,8 +123,6 @@ void Traffic::record(Call& call, const grpc::Status& status) {
   } else {
     ++faults_[call.order.name + ": " + fault];
   }
-  --open_;
-  ended_.notify_one();
 }
 
 void Traffic::waitForFewerThan(size_t open) {
