@@ -14,7 +14,9 @@ data() { echo "${KARAT_TEST_DATA:?names the sample data, which this section need
 scenes_named() { for name in "$@"; do echo "$scenes/$name.pb"; done; }
 
 section_drawing() {
-  $bin/render_bench
+  $bin/render_bench --benchmark_filter='/(cpu|blend2d)/'
+  # Apart, and for longer, because a GPU that waits for other cases slows its clocks down.
+  $bin/render_bench --benchmark_filter=/gpu/ --benchmark_min_time=0.2
   KARAT_SIMD=avx2 $bin/render_bench --benchmark_filter='^[a-z]+(-flights)?/(cpu|blend2d)/1'
 }
 

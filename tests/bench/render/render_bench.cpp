@@ -39,7 +39,7 @@ struct Subject {
 
 std::deque<Subject> loadSubjects(const std::vector<std::filesystem::path>& files) {
   std::deque<Subject> subjects;
-  const auto add = [&](NamedScenes scenes) {
+  const auto add = [&](NamedScenes&& scenes) {
     for (auto& [name, scene] : scenes) subjects.emplace_back(name, std::move(scene));
   };
   for (const std::filesystem::path& file : files) subjects.emplace_back(file.stem(), loadScene(file));
