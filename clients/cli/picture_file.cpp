@@ -29,7 +29,11 @@ bool PictureFile::endsIn(const char* extension) const {
 }
 
 v1::RenderRequest PictureFile::request() const {
-  if (!isAnsi() && !endsIn(".gif") && !endsIn(kRaw) && !endsIn(kRawHalves)) requireImageExtension(path_);
+  if (!isAnsi() && !endsIn(".gif") && !endsIn(kRaw) && !endsIn(kRawHalves) && !hasImageExtension(path_)) {
+    fail(ErrorCode::BadInput,
+         "{}: the name must end in .png, .exr, .tif, .tiff, .jpg, .jpeg, .webp, .gif, .ans, {} or {}",
+         path_.string(), kRaw, kRawHalves);
+  }
   const bool halves = endsIn(".exr") || endsIn(kRawHalves);
   const bool either = endsIn(".png") || endsIn(".tif") || endsIn(".tiff") || endsIn(kRaw);
   const uint32_t usual = halves ? 16 : 8;

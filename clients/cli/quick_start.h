@@ -3,7 +3,8 @@
 
 namespace karat::cli {
 
-// Flushes the C streams, and skips the destructors of statics, which only give back what the system takes anyway.
+// Flushes the C streams, and skips the destructors of statics, which only give back what the system takes
+// anyway.
 [[noreturn]] void exitAtOnce(int code);
 
 }  // namespace karat::cli

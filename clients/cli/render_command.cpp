@@ -19,6 +19,8 @@ class RenderCommand final : public Command {
   }
 
   ExitCode run(const SharedOptions& shared) override {
+    if (scene_.isAt(file_.path()))
+      fail(ErrorCode::BadInput, "{}: is the input too, and would be lost", file_.path().string());
     if (file_.isAnsi()) {
       renderAnsi(scene_, range_, file_, shared);
       return ExitCode::Success;

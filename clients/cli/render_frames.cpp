@@ -1,5 +1,8 @@
 #include "clients/cli/render_frames.h"
 
+#include <atomic>
+#include <csignal>
+
 #include "clients/cli/progress.h"
 #include "clients/cli/terminal.h"
 #include "kernel/base/file.h"
@@ -7,12 +10,25 @@
 namespace karat::cli {
 namespace {
 
-// It appears only once it is whole.
+std::atomic<bool> interrupted = false;
+
+// It appears only once it is whole. A signal ends the drawing by an error, so that no part of it stays
+// behind; a second one ends the process at once.
 class AnimatedFile {
  public:
-  explicit AnimatedFile(const std::filesystem::path& path) : file_(path) {}
+  explicit AnimatedFile(const std::filesystem::path& path) : file_(path) {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+      std::signal(number, [](int received) {
+        interrupted = true;
+        std::signal(received, SIG_DFL);
+      });
+    }
+    // The reader of the progress may leave.
+    std::signal(SIGPIPE, SIG_IGN);
+  }
 
   void add(const FilePiece& piece) {
+    if (interrupted) fail(ErrorCode::Fault, "interrupted, so the file was not written");
     if (piece.offset != size_) return file_.overwrite(piece.offset, piece.bytes);
     file_.write(piece.bytes);
     size_ += piece.bytes.size();

@@ -14,6 +14,13 @@ class SceneArguments {
  public:
   void declare(Arguments& arguments);
 
+  // Whether writing there would destroy the scene's own file.
+  bool isAt(const std::filesystem::path& path) const {
+    std::error_code missing;
+    return std::filesystem::is_regular_file(path, missing) &&
+           std::filesystem::equivalent(path_, path, missing);
+  }
+
   // Fills in a request's scene, view and lane, and returns what `send` makes of it. The Engine's errors name
   // a field; this adds the file.
   template <typename Request, typename Send>

@@ -21,8 +21,8 @@ class Workers {
  public:
   enum class Start {
     ForFirstLoop,
-    // For a process that may be over in less time than threads take to start and stop. Loops stay on the calling
-    // thread until they have taken about that long.
+    // For a process that may be over in less time than threads take to start and stop. Loops stay on the
+    // calling thread until they have taken about that long.
     OnceRepaid,
   };
 

@@ -23,6 +23,7 @@ std::optional<uint32_t> takeNumber(std::string_view& text) {
 CellFormat guessCellFormat(std::string_view bytes) {
   for (std::string_view rest = withoutByteOrderMark(bytes); !rest.empty();) {
     const std::string_view line = takeLine(rest);
+    if (line.find('\x1b') != std::string_view::npos) break;
     if (!line.starts_with("width=") || line.find(",texture=") == std::string_view::npos) continue;
     return line.find(",frame_count=") == std::string_view::npos ? CellFormat::Pix : CellFormat::Ssf;
   }

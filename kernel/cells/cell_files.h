@@ -47,6 +47,8 @@ inline constexpr uint32_t kMostTerminalRows = 65'535;
 // What a terminal shows after it has been sent the bytes, but for a final line break.
 CellPicture readAnsi(std::string_view bytes, ScreenSize size, Graphemes& graphemes);
 
+// A .ssf stores none.
+inline constexpr double kDefaultFrameRate = 30;
 // For all the frames of an animation together.
 inline constexpr uint64_t kMostAnimationCells = uint64_t{1} << 26;
 

@@ -1,12 +1,13 @@
 #include "kernel/import/cells.h"
 
 #include <strings.h>
-#include <cmath>
 
+#include <cmath>
 #include <set>
 #include <unordered_map>
 
 #include "kernel/base/error.h"
+#include "kernel/base/file.h"
 
 namespace karat {
 namespace {
@@ -106,6 +107,19 @@ std::optional<CellFormat> cellFormatOf(const std::filesystem::path& name, std::s
   const CellFormat guess = guessCellFormat(bytes);
   return guess != CellFormat::Ansi || bytes.find('\x1b') != std::string_view::npos ? std::optional(guess)
                                                                                    : std::nullopt;
+}
+
+std::vector<double> timesOfLaterFrames(const std::filesystem::path& path, const v1::ImportOptions& options) {
+  const double rate = options.has_frame_rate() ? options.frame_rate() : kDefaultFrameRate;
+  if (cellFormatOf(path) != CellFormat::Ssf || !(rate > 0)) return {};
+  try {
+    const std::string bytes = readFile(path);
+    std::vector<double> times(SsfFile(bytes).header().frames - 1);
+    for (size_t i = 0; i < times.size(); ++i) times[i] = static_cast<double>(i + 1) / rate;
+    return times;
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 v1::Scene importCells(CellFormat format, std::string bytes, const v1::ImportOptions& options) {

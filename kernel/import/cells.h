@@ -14,6 +14,10 @@ namespace karat {
 // then text must hold an escape sequence.
 std::optional<CellFormat> cellFormatOf(const std::filesystem::path& name, std::string_view bytes = {});
 
+// When each frame of a .ssf after the first shows. None for another file, or for one that importing will
+// refuse.
+std::vector<double> timesOfLaterFrames(const std::filesystem::path& path, const v1::ImportOptions& options);
+
 v1::Scene importCells(CellFormat format, std::string bytes, const v1::ImportOptions& options);
 
 }  // namespace karat

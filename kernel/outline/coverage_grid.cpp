@@ -18,10 +18,11 @@ HWY_EXPORT(sweepCells);
 void CoverageGrid::Unmap::operator()(void* memory) const { munmap(memory, sizeof(Cells)); }
 
 void CoverageGrid::start(const PixelRect& window) {
-  // It is unswept at first, and after an error. Fresh pages cost nothing until they are touched, and most shapes
-  // touch only a few. calloc would clear what it took from the heap.
+  // It is unswept at first, and after an error. Fresh pages cost nothing until they are touched, and most
+  // shapes touch only a few. calloc would clear what it took from the heap.
   if (!swept_) {
-    void* const pages = mmap(nullptr, sizeof(Cells), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void* const pages =
+        mmap(nullptr, sizeof(Cells), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) throw std::bad_alloc();
     memory_.reset(pages);
     state_.cells = static_cast<Cells*>(pages);

@@ -5,6 +5,7 @@
 
 #include "kernel/base/error.h"
 #include "kernel/image/image.h"
+#include "kernel/import/cells.h"
 #include "kernel/import/import.h"
 #include "kernel/message/read.h"
 #include "oracle/compare/compare.h"
@@ -136,7 +137,19 @@ class Planner {
            source->label);
     }
     if (source->isImage) return addCase({}, source, name);
-    for (const PlannedCase& combination : combinations) addCase(combination, source, name);
+    const std::vector<double> laterTimes = timesOfLaterFrames(source->path, source->importOptions());
+    for (const PlannedCase& combination : combinations) {
+      addCase(combination, source, name);
+      if (!combination.coordinates.time().empty()) continue;
+      // Unless the matrix chooses the times, a change to any frame of an animation must fail.
+      for (size_t i = 0; i < laterTimes.size(); ++i) {
+        PlannedCase frame = combination;
+        frame.coordinates.set_time(fmt::format("frame{}", i + 1));
+        frame.name.append("@").append(frame.coordinates.time());
+        frame.view.set_time(laterTimes[i]);
+        addCase(std::move(frame), source, name);
+      }
+    }
   }
 
   void addCase(PlannedCase planned, const std::shared_ptr<const CaseSource>& source,

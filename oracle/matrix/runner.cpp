@@ -151,8 +151,15 @@ class Runner {
   v1::PixelFormat formatFor(const Subject& subject) const {
     if (subject.rules().has_format()) return subject.rules().format();
     if (options_.format) return *options_.format;
-    return subject.hasGolden() && goldens_.extensionInUse(subject.planned.name) == kExrGolden ? v1::RGBA16F
-                                                                                              : v1::RGBA8;
+    if (!subject.hasGolden()) return v1::RGBA8;
+    const std::string& name = subject.planned.name;
+    if (goldens_.extensionInUse(name) == kExrGolden) return v1::RGBA16F;
+    if (const std::string exr = goldens_.pathInUse(name, kExrGolden); !goldens_.read(exr).bytes.empty()) {
+      fail(ErrorCode::BadInput,
+           "{} and {} are both goldens of this case, and only one could be checked; delete the other",
+           goldens_.pathInUse(name, kPngGolden), exr);
+    }
+    return v1::RGBA8;
   }
 
   v1::RenderRequest requestFor(Job& job) {

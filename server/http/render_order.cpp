@@ -61,7 +61,8 @@ RenderOrder::RenderOrder(const HttpRequest& request) : knownTags_(valueOf(reques
   }
   // JSON only through the query: many libraries accept it by default.
   const std::string accepted = withoutBlanks(lowerCased(valueOf(request.headers, "accept")));
-  format_ = std::ranges::max({Format::Png, Format::Webp, Format::Jpeg}, {}, [&](Format format) {
+  constexpr std::array kOffered{Format::Png, Format::Webp, Format::Jpeg};
+  format_ = *std::ranges::max_element(kOffered, {}, [&](Format format) {
     return weightIn(accepted, kOutputTypes[static_cast<size_t>(format)].type);
   });
   for (const auto& [name, text] : request.query) {

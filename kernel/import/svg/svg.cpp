@@ -35,7 +35,9 @@ bool looksLikeSvg(std::string_view bytes) {
   // Past a byte-order mark, and the zeros of UTF-16.
   const size_t first =
       bytes.substr(0, 4096).find_first_not_of(std::string_view("\xef\xbb\xbf\xfe\xff \t\r\n\0", 10));
-  return first != std::string_view::npos && bytes[first] == '<';
+  // XML cannot hold the escape that terminal text does, though UTF-16 can hold its byte.
+  return first != std::string_view::npos && bytes[first] == '<' &&
+         (bytes.find('\x1b') == std::string_view::npos || bytes.find('\0') != std::string_view::npos);
 }
 
 v1::Scene importSvg(std::string bytes, const v1::ImportOptions& options) {

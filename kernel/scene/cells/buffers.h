@@ -7,8 +7,6 @@
 
 namespace karat {
 
-inline constexpr double kDefaultFrameRate = 30;
-
 // Errors start with a field of the buffer.
 CellGrid buildGrid(const v1::CellBuffer& buffer, CellContext& context);
 

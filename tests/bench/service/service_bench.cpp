@@ -2,7 +2,6 @@
 #include <benchmark/benchmark.h>
 #include <grpcpp/create_channel.h>
 
-#include "clients/cli/quick_start.h"
 #include "clients/client/client.h"
 #include "karat/v1/service.grpc.pb.h"
 #include "kernel/message/read.h"
@@ -71,7 +70,6 @@ void runServiceBenchmarks(const std::vector<std::filesystem::path>& scenes) {
 }  // namespace karat
 
 int main(int argc, char** argv) try {
-  karat::cli::prepareHeap();
   benchmark::Initialize(&argc, argv);
   if (argc < 2) karat::fail(karat::ErrorCode::BadInput, "usage: service_bench [--benchmark_...] SCENE...");
   karat::runServiceBenchmarks({argv + 1, argv + argc});

@@ -42,6 +42,34 @@ TEST_P(Commands, RenderWritesDeepPictures) {
   expectRefusal({"render", "bright.json", "-o", "a.jpg", "--depth", "16"}, "--depth: a .jpg file has 8 bits");
 }
 
+TEST_P(Commands, RenderKeepsItsInputAndTellsTerminalTextByItsEscapes) {
+  write("pane.ans", "hi");
+  expectRefusal({"render", "pane.ans", "-o", "./pane.ans"}, "is the input too");
+  write("tags", "<b>\x1b[31mx");
+  EXPECT_EQ(render("tags").width(), 4 * 8);
+  write("header", "\x1b[31mx\nwidth=2,height=1,texture=255\n");
+  EXPECT_EQ(render("header").width(), 28 * 8);
+}
+
+TEST_P(Commands, CheckComparesEveryFrameOfAnAnimation) {
+  // Each frame is one letter, in gzip.
+  const auto frameOf = [](bool isA) {
+    return std::string(isA ? "\x1f\x8b\x08\0\0\0\0\0\0\3\x4b\x04\0\x43\xbe\xb7\xe8\1\0\0\0"
+                           : "\x1f\x8b\x08\0\0\0\0\0\0\3\x4b\x02\0\xf9\xef\xbe\x71\1\0\0\0",
+                       21);
+  };
+  const std::string start = "width=1,height=1,texture=257,frame_count=2\n21,21,\n" + frameOf(true);
+  std::filesystem::create_directory(folder_ / "cases");
+  const auto checkWith = [&](bool isA) {
+    write("cases/x.ssf", start + frameOf(isA));
+    return karat({"check", "cases", "--goldens", "goldens"});
+  };
+  checkWith(true);
+  ASSERT_EQ(karat({"approve", "--all"}).exitCode, 0);
+  EXPECT_EQ(checkWith(true).exitCode, 0);
+  EXPECT_THAT(checkWith(false).out, HasSubstr("different: x@frame1"));
+}
+
 TEST_P(Commands, PickNamesWhatIsOnTop) {
   EXPECT_EQ(karat({"pick", "scene.json", "40,20", "9,9", "--scale", "2"}).out,
             "40,20: layers[0].items[0].quads, instance 0\n9,9: background\n");

@@ -83,6 +83,14 @@ TEST_F(DeepGoldens, AFolderFollowsAGoldenThatWasPlacedByHand) {
   EXPECT_EQ(statusesOf(check())["lamp"], "MISSING_GOLDEN");
 }
 
+TEST_F(DeepGoldens, APngDoesNotSwitchOffAnExr) {
+  write("cases/lamp.json", lampScene(5));
+  writeLamp("goldens/lamp.png", 5, v1::RGBA8);
+  EXPECT_TRUE(check().pass());
+  writeLamp("goldens/lamp.exr", 4, v1::RGBA16F);
+  EXPECT_EQ(statusesOf(check())["lamp"], "ERROR");
+}
+
 TEST_F(DeepGoldens, PicturesKeepTheirDepthThroughVariantsAndPruning) {
   writeLamp("cases/light.exr", 4, v1::RGBA16F);
   writeLamp("cases/print.tif", 0.7, v1::RGBA16);

@@ -1,4 +1,5 @@
 // A real server with a limit of 512 MiB, and each way in which a request can ask for more.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <future>

@@ -18,6 +18,8 @@ CellRect insideOwnBorder(const v1::Widget& widget, const CellRect& whole) {
 double rangeOfValue(const v1::Widget& widget) {
   const double range = (widget.has_max() ? checkedCoordinate("max", widget.max()) : 1) -
                        checkedCoordinate("min", widget.min());
+  if (!widget.has_max() && widget.value() > 1)
+    fail(ErrorCode::BadInput, "value: {} is past max, which defaults to 1", widget.value());
   if (range < 0) fail(ErrorCode::BadInput, "max: is less than min");
   return range;
 }
