@@ -1,6 +1,7 @@
 #include "kernel/image/module_loader.h"
 
 #include <dlfcn.h>
+#include <sanitizer/lsan_interface.h>
 
 #include <filesystem>
 #include <optional>
@@ -41,6 +42,11 @@ class ModuleReader : public ImageReader {
 
 const ImageModule& imageModule() {
   static const ImageModule& loaded = []() -> const ImageModule& {
+    // What its libraries set up as they load serves all requests, and some of it they never free.
+    const AllowanceScope unmetered(nullptr);
+#ifdef __SANITIZE_ADDRESS__
+    const __lsan::ScopedDisabler unreported;
+#endif
     void* library =
         dlopen((installPrefix() / "lib/karat/karat_image_module.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* entry = library ? dlsym(library, "karatImageModule") : nullptr;

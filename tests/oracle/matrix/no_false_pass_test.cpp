@@ -58,7 +58,7 @@ TEST_F(NoFalsePass, MatchingNothingIsAnErrorThatLeavesNoGreenResult) {
   expectRefusal("\"typo\" matches none");
   EXPECT_FALSE(readRunResult("out").pass());
   options.filters = {};
-  write("empty/notes.txt", "");
+  write("empty/notes.md", "");
   options.input = "empty";
   expectRefusal("holds no scene");
   writeMatrix(R"({"cases": [{"glob": "cases/*.json"}, {"glob": "shots/*.png"}]})");
