@@ -1,10 +1,9 @@
 #include "kernel/text/harfbuzz.h"
 
-#include <dlfcn.h>
-
 #include <cstdlib>
 
 #include "kernel/base/error.h"
+#include "kernel/base/shared_library.h"
 
 namespace karat {
 namespace {
@@ -14,14 +13,9 @@ HarfBuzz loadHarfBuzz() {
   if (const char* options = std::getenv("HB_OPTIONS"); options && *options) {
     fail(ErrorCode::Fault, "HB_OPTIONS is set, and would change how text is shaped; unset it");
   }
-  const auto found = [](void* address) {
-    if (!address) fail(ErrorCode::Fault, "text needs HarfBuzz, which did not load: {}", dlerror());
-    return address;
-  };
-  void* const library = found(dlopen("libharfbuzz.so.0", RTLD_LAZY | RTLD_LOCAL));
+  const SharedLibrary library("libharfbuzz.so.0", "text needs HarfBuzz");
   HarfBuzz functions{};
-#define KARAT_LOAD(name) \
-  functions.name = reinterpret_cast<decltype(functions.name)>(found(dlsym(library, "hb_" #name)));
+#define KARAT_LOAD(name) library.find("hb_" #name, functions.name);
   KARAT_HARFBUZZ_FUNCTIONS(KARAT_LOAD)
 #undef KARAT_LOAD
   return functions;

@@ -45,8 +45,7 @@ v1::View viewOf(const v1::RenderRequest& request) {
 v1::ScanReport scanFrame(const FrameView& frame, const v1::ScanOptions& options, uint32_t background,
                          const Cancellation& cancellation) {
   if (frame.format == PixelFormat::Rgba8) return scan(frame, options, background, cancellation);
-  return scan(readRgba8(*openImage(ImageSource::frame(frame, "frame"))).view(), options, background,
-              cancellation);
+  return scan(decodeRgba8(ImageSource::frame(frame)).view(), options, background, cancellation);
 }
 
 DrawnFrame drawScene(Lanes& lanes, const v1::Scene& scene, const v1::View& view, v1::Lane lane,
