@@ -10,6 +10,8 @@ set_target_properties(karat_cpp PROPERTIES INSTALL_RPATH "$ORIGIN/karat/base;$OR
 set_target_properties(karat_image_module PROPERTIES INSTALL_RPATH "$ORIGIN/base;$ORIGIN/extra")
 set_property(TARGET karat karat_networked karat_cpp karat_image_module
              APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
+# Otherwise CMake keeps room for that path with empty entries, which the loader takes for the working folder.
+set_target_properties(karat karat_networked karat_cpp karat_image_module PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 
 install(TARGETS karat RUNTIME DESTINATION bin)
 install(TARGETS karat_networked RUNTIME DESTINATION libexec)
