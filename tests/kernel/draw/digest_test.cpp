@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "kernel/base/simd.h"
+#include "tests/support/dice.h"
+
 namespace karat {
 namespace {
 
@@ -33,6 +36,29 @@ TEST(Digest, IgnoresOnlyColourThatIsFullyHidden) {
   };
   EXPECT_EQ(withPixel(200, 0), withPixel(0, 0));
   EXPECT_NE(withPixel(200, 1), withPixel(0, 1));
+}
+
+// xxHash has other code for rows of up to 240 bytes, and a row that hides colour is hashed in pieces.
+TEST(Digest, IsTheSameWithEveryInstructionSetAndWhateverIsHidden) {
+  test::Dice dice(1);
+  for (const uint32_t width : {1, 60, 61, 257, 1024, 1025, 2500}) {
+    Frame hiding = Frame::allocate(width, 3);
+    Frame zeroed = Frame::allocate(width, 3);
+    for (size_t at = 0; at < hiding.pixels.size(); at += 4) {
+      const bool transparent = at == 0 || dice.below(300) == 0;
+      for (size_t c = 0; c < 4; ++c) {
+        hiding.pixels[at + c] = transparent && c == 3 ? 0 : 1 + dice.below(255);
+        zeroed.pixels[at + c] = transparent ? 0 : hiding.pixels[at + c];
+      }
+    }
+    std::set<std::string> digests;
+    for (const std::string& set : availableInstructionSets()) {
+      capInstructionSet(set);
+      digests.insert({digest(hiding.view()), digest(zeroed.view())});
+    }
+    capInstructionSet("");
+    EXPECT_EQ(digests.size(), 1) << width;
+  }
 }
 
 }  // namespace
