@@ -16,6 +16,9 @@ set_target_properties(karat karat_networked karat_cpp karat_image_module PROPERT
 install(TARGETS karat RUNTIME DESTINATION bin)
 install(TARGETS karat_networked RUNTIME DESTINATION libexec)
 install(TARGETS karat_image_module LIBRARY DESTINATION lib/karat)
+if(TARGET karat_late_module)
+  install(TARGETS karat_late_module LIBRARY DESTINATION lib/karat)
+endif()
 install(DIRECTORY proto/karat DESTINATION share/karat/proto)
 install(DIRECTORY docs/ DESTINATION share/doc/karat)
 

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "clients/cli/terminal.h"
+#include "clients/cli/warnings.h"
 #include "kernel/asset/scene_assets.h"
 #include "kernel/base/file.h"
 #include "kernel/cells/ansi_writer.h"
@@ -71,8 +72,7 @@ v1::Provenance writeHalfBlocks(v1::FramesRequest frames, Client& client, AnsiOut
   v1::Provenance provenance;
   client.renderFrames(std::move(frames), [&](const SequenceFrame& frame) {
     output.add(halfBlocksOf(frame.rendered.frame.view()), Graphemes());
-    if (frame.rendered.reply.provenance().ByteSizeLong() > provenance.ByteSizeLong())
-      provenance = frame.rendered.reply.provenance();
+    keepMostTelling(provenance, frame.rendered.reply.provenance());
   });
   return provenance;
 }

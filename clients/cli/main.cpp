@@ -14,12 +14,13 @@
 #include "clients/cli/merge_command.h"
 #include "clients/cli/network.h"
 #include "clients/cli/pick_command.h"
-#include "clients/cli/quick_start.h"
 #include "clients/cli/render_command.h"
 #include "clients/cli/review_command.h"
 #include "clients/cli/scan_command.h"
+#include "clients/cli/start/quick_start.h"
 #include "clients/cli/terminal.h"
 #include "kernel/base/parallel.h"
+#include "kernel/base/unfinished_files.h"
 
 namespace karat::cli {
 namespace {
@@ -93,6 +94,7 @@ ExitCode runCommandLine(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
   using namespace karat::cli;
+  karat::removeUnfinishedFilesOnSignals();
   ExitCode code = ExitCode::Trouble;
   try {
     code = runCommandLine(argc, argv);

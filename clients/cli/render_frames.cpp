@@ -1,34 +1,24 @@
 #include "clients/cli/render_frames.h"
 
-#include <atomic>
 #include <csignal>
 
 #include "clients/cli/progress.h"
 #include "clients/cli/terminal.h"
+#include "clients/cli/warnings.h"
 #include "kernel/base/file.h"
 
 namespace karat::cli {
 namespace {
 
-std::atomic<bool> interrupted = false;
-
-// It appears only once it is whole. A signal ends the drawing by an error, so that no part of it stays
-// behind; a second one ends the process at once.
+// It appears only once it is whole.
 class AnimatedFile {
  public:
   explicit AnimatedFile(const std::filesystem::path& path) : file_(path) {
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-      std::signal(number, [](int received) {
-        interrupted = true;
-        std::signal(received, SIG_DFL);
-      });
-    }
     // The reader of the progress may leave.
     std::signal(SIGPIPE, SIG_IGN);
   }
 
   void add(const FilePiece& piece) {
-    if (interrupted) fail(ErrorCode::Fault, "interrupted, so the file was not written");
     if (piece.offset != size_) return file_.overwrite(piece.offset, piece.bytes);
     file_.write(piece.bytes);
     size_ += piece.bytes.size();
@@ -66,8 +56,8 @@ void renderFrames(const SceneArguments& scene, const FrameRange& range, const Pi
   const auto drawAll = [&](Client& client, v1::RenderRequest filled) {
     *request.mutable_request() = std::move(filled);
     Progress progress(count, shared.json);
-    // The frame with most to warn of speaks for all.
-    Rendered telling;
+    Rendered last;
+    v1::Provenance telling;
     client.renderFrames(std::move(request), [&](SequenceFrame frame) {
       if (animated) {
         for (const FilePiece& piece : frame.pieces) animated->add(piece);
@@ -76,12 +66,13 @@ void renderFrames(const SceneArguments& scene, const FrameRange& range, const Pi
       }
       const v1::RenderReply& reply = frame.rendered.reply;
       if (shared.json) report.add_digests(reply.digest());
-      if (reply.provenance().ByteSizeLong() >= telling.reply.provenance().ByteSizeLong())
-        telling.reply = reply;
+      keepMostTelling(telling, reply.provenance());
+      last.reply = reply;
       report.set_lane(reply.lane());
       progress.step();
     });
-    return telling;
+    *last.reply.mutable_provenance() = std::move(telling);
+    return last;
   };
   const v1::RenderReply reply = scene.submit(std::move(each), shared, drawAll).reply;
   if (animated) animated->commit();

@@ -11,4 +11,9 @@ namespace karat::cli {
 // or case.
 void printWarnings(std::string_view source, const v1::Provenance& provenance);
 
+// Of several frames, the one with most to warn of speaks for all.
+inline void keepMostTelling(v1::Provenance& kept, const v1::Provenance& frame) {
+  if (frame.ByteSizeLong() > kept.ByteSizeLong()) kept = frame;
+}
+
 }  // namespace karat::cli

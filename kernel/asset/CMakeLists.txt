@@ -1,5 +1,5 @@
 karat_archives(crypto jpeg webp webpdemux)
-pkg_check_modules(ASSET_LIBRARIES REQUIRED IMPORTED_TARGET libisal spng)
+pkg_check_modules(ASSET_LIBRARIES REQUIRED IMPORTED_TARGET libisal)
 
 karat_library(asset
   SOURCES asset_cache.cpp decode.cpp jpeg_decoder.cpp minify.cpp minify_rows.cpp orientation.cpp

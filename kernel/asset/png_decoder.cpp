@@ -1,10 +1,10 @@
 // PNG assets, through Karat's own readers.
 #include <fmt/core.h>
 #include <isa-l.h>
-#include <spng.h>
 
 #include "kernel/asset/decoders.h"
 #include "kernel/asset/orientation.h"
+#include "kernel/image/libspng.h"
 #include "kernel/image/png_readers.h"
 
 namespace karat {
@@ -20,7 +20,7 @@ class PngAssetDecoder : public AssetDecoder {
 
   DecodedImage decode(int /*halvings*/) override {
     if (!suitsFastReader(png_)) {
-      return {readRgba8(*openGeneralPng(std::move(png_))), {{"libspng", spng_version_string()}}};
+      return {readRgba8(*openGeneralPng(std::move(png_))), {{"libspng", KARAT_SPNG(spng_version_string)()}}};
     }
     return {readRgba8(*openFastPng(std::move(png_))),
             {{"isa-l", fmt::format("{}.{}.{}", ISAL_MAJOR_VERSION, ISAL_MINOR_VERSION, ISAL_PATCH_VERSION)}}};

@@ -2,6 +2,7 @@ karat_archives(utf8proc)
 
 karat_library(base
   SOURCES allowance.cpp buffer.cpp file.cpp machine.cpp parallel.cpp portable_math.cpp prefix.cpp printable.cpp simd.cpp
+          thread_pool.cpp unfinished_files.cpp
   PUBLIC fmt::fmt hwy::hwy Threads::Threads
   PRIVATE TBB::tbb archive::utf8proc ${CMAKE_DL_LIBS})
 # Karat's floor on x86 is SSE4, with a portable fallback below it. Each further target costs build time,
@@ -12,9 +13,9 @@ target_compile_definitions(karat_base PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HW
 add_library(karat_metered_heap OBJECT metered_heap.cpp)
 target_link_libraries(karat_metered_heap PUBLIC karat_base)
 
-# oneTBB's templates hand tasks between threads through its library, which is not instrumented. So the file that
-# holds them is not either, and tells ThreadSanitizer what a loop orders.
+# oneTBB's templates hand tasks between threads through its library, which is not instrumented. So the files
+# that run loops are not either, and tell ThreadSanitizer what a loop orders.
 if(KARAT_THREAD_SANITIZER)
-  set_source_files_properties(parallel.cpp PROPERTIES
+  set_source_files_properties(parallel.cpp thread_pool.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS KARAT_THREAD_SANITIZER)
 endif()

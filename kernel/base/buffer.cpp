@@ -21,14 +21,15 @@ namespace {
 constexpr size_t kCacheLine = 64;
 constexpr size_t kHugePage = size_t{2} << 20;
 // Below this, malloc recycles well by itself.
-constexpr size_t kSmallestPooled = size_t{64} << 10;
+constexpr size_t kSmallBytes = size_t{64} << 10;
 
+std::atomic<size_t> smallestPooled = kSmallBytes;
 std::atomic<size_t> mostIdleBytes = size_t{256} << 20;
 
 class BlockPool {
  public:
   void* take(size_t capacity) {
-    if (capacity >= kSmallestPooled) {
+    if (capacity >= smallestPooled) {
       const std::lock_guard lock(mutex_);
       const auto found = std::ranges::find(idle_, capacity, &Block::capacity);
       if (found != idle_.end()) {
@@ -46,7 +47,7 @@ class BlockPool {
   }
 
   void give(void* memory, size_t capacity) {
-    if (capacity < kSmallestPooled || capacity > mostIdleBytes) return std::free(memory);
+    if (capacity < smallestPooled || capacity > mostIdleBytes) return std::free(memory);
     // The list's own growth must not be refused, since this runs in destructors.
     const AllowanceScope unmetered(nullptr);
     ASAN_POISON_MEMORY_REGION(memory, capacity);
@@ -90,7 +91,7 @@ BlockPool& blockPool() {
 }  // namespace
 
 size_t recycledCapacity(size_t bytes) {
-  if (bytes < kSmallestPooled) return bytes;
+  if (bytes < kSmallBytes) return bytes;
   const size_t step = std::bit_floor(bytes) / 4;
   return (bytes + step - 1) / step * step;
 }
@@ -111,7 +112,16 @@ void limitIdleBuffers(size_t bytes) { mostIdleBytes = bytes; }
 
 void freeBuffersIdleFor(std::chrono::seconds age) { blockPool().freeIdleFor(age); }
 
+void keepHeapRoomy() {
+  // Where glibc's own thresholds end up in a long run. Starting there saves mapping buffers twice.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  // What malloc holds can serve a block of any size, so fewer fresh pages are touched.
+  smallestPooled = kHugePage;
+}
+
 void keepHeapTight(int threads) {
+  smallestPooled = kSmallBytes;
   mallopt(M_ARENA_MAX, threads + 1);
   mallopt(M_MMAP_THRESHOLD, kHugePage);
   mallopt(M_TRIM_THRESHOLD, 2 * kHugePage);

@@ -8,11 +8,11 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
-#include <random>
 #include <system_error>
 #include <utility>
 
 #include "kernel/base/error.h"
+#include "kernel/base/unfinished_files.h"
 
 namespace karat {
 namespace {
@@ -52,16 +52,21 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
     descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
     // Containers that share a volume often share a process id too, so the name is random.
-    thread_local std::mt19937_64 names(std::random_device{}());
-    temporary_ = path_.parent_path() / fmt::format(".karat-{:016x}.tmp", names());
+    uint64_t name = 0;
+    if (getentropy(&name, sizeof name) != 0) failWithErrno(ErrorCode::Fault, path_, "write");
+    temporary_ = path_.parent_path() / fmt::format(".karat-{:016x}.tmp", name);
+    noteUnfinishedFile(temporary_.c_str());
     descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor_ < 0) forgetUnfinishedFile(temporary_.c_str());
   }
   if (descriptor_ < 0) failWithErrno(ErrorCode::Fault, path_, "write");
 }
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) close(descriptor_);
-  if (!temporary_.empty()) unlink(temporary_.c_str());
+  if (temporary_.empty()) return;
+  unlink(temporary_.c_str());
+  forgetUnfinishedFile(temporary_.c_str());
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -84,6 +89,7 @@ void OutputFile::commit() {
       (!temporary_.empty() && rename(temporary_.c_str(), path_.c_str()) != 0)) {
     failWithErrno(ErrorCode::Fault, path_, "write");
   }
+  if (!temporary_.empty()) forgetUnfinishedFile(temporary_.c_str());
   temporary_.clear();
 }
 

@@ -1,4 +1,4 @@
-// For a process that must stay under a memory limit: what the allocators keep after it is freed.
+// For programs, not libraries: what the allocators keep after it is freed.
 #pragma once
 
 #include <chrono>
@@ -12,8 +12,11 @@ void limitIdleBuffers(size_t bytes);
 // Frees those that have not been used for that long.
 void freeBuffersIdleFor(std::chrono::seconds age);
 
-// Left alone, malloc learns to keep freed blocks of up to 32 MiB, in each of eight arenas for every core of
-// the machine. Call it before that many threads have started.
+// For a process that is soon over: malloc keeps nearly all that is freed.
+void keepHeapRoomy();
+
+// For one that must stay under a memory limit. Left alone, malloc learns to keep freed blocks of up to 32
+// MiB, in each of eight arenas for every core of the machine. Call it before that many threads have started.
 void keepHeapTight(int threads);
 
 // Gives malloc's free pages back to the system. It takes up to a few milliseconds.

@@ -1,9 +1,5 @@
 #include "kernel/base/parallel.h"
 
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
 #ifdef KARAT_THREAD_SANITIZER
 #include <sanitizer/tsan_interface.h>
 #endif
@@ -13,11 +9,11 @@
 #include <chrono>
 #include <exception>
 #include <mutex>
-#include <optional>
 #include <utility>
 
 #include "kernel/base/allowance.h"
 #include "kernel/base/machine.h"
+#include "kernel/base/thread_pool.h"
 
 namespace karat {
 namespace {
@@ -87,8 +83,7 @@ class Loop {
 struct Workers::Arena {
   std::atomic<int64_t> nanosecondsAlone = 0;  // that loops may still take
   std::once_flag started;
-  std::optional<tbb::global_control> oversubscription;
-  std::optional<tbb::task_arena> threads;
+  std::unique_ptr<ThreadPool> threads;
 
   // Does the first of a loop on this thread, in steps that double, and returns how far it got. It gives up as
   // soon as the whole loop looks too long. A loop with only a step for each thread is not tried, since one
@@ -111,13 +106,10 @@ struct Workers::Arena {
     return done;
   }
 
-  tbb::task_arena& start(int count) {
+  ThreadPool& start(int count) {
     std::call_once(started, [&] {
       nanosecondsAlone = 0;
-      // Left alone, oneTBB starts no more threads than there are cores.
-      if (count > usableCores())
-        oversubscription.emplace(tbb::global_control::max_allowed_parallelism, count);
-      threads.emplace(count);
+      threads = startThreadPool(count);
     });
     return *threads;
   }
@@ -150,17 +142,8 @@ void parallelFor(size_t count, size_t grain, const std::function<void(size_t, si
   const size_t done = workers->arena_->runAlone(count, grain, workers->count(), body);
   if (done == count) return;
   Loop loop(workers, body);
-  workers->arena_->start(workers->count()).execute([&] {
-    // Isolation keeps a waiting thread from picking up an outer loop's task, which could need a lock or a
-    // thread-local that the waiter holds. An isolated context likewise keeps a failure elsewhere from
-    // cutting this loop short without an exception.
-    tbb::this_task_arena::isolate([&] {
-      tbb::task_group_context context(tbb::task_group_context::isolated);
-      tbb::parallel_for(
-          tbb::blocked_range<size_t>(done, count, grain),
-          [&loop](const tbb::blocked_range<size_t>& range) { loop.run(range.begin(), range.end()); },
-          context);
-    });
+  workers->arena_->start(workers->count()).share(done, count, grain, [&loop](size_t begin, size_t end) {
+    loop.run(begin, end);
   });
   loop.finish();
 }

@@ -1,5 +1,6 @@
 #include "kernel/cells/cell_files.h"
 
+#include "kernel/base/byte_order_mark.h"
 #include "kernel/base/error.h"
 
 namespace karat {

@@ -1,4 +1,5 @@
 // A .ssf is a header, a line of the frames' lengths, and then a gzip member for each frame.
+#include "kernel/base/byte_order_mark.h"
 #include "kernel/base/error.h"
 #include "kernel/cells/cell_files.h"
 #include "kernel/image/inflate.h"

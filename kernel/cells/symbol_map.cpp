@@ -2,9 +2,9 @@
 
 #include <simdjson.h>
 
+#include "kernel/base/byte_order_mark.h"
 #include "kernel/base/error.h"
 #include "kernel/base/printable.h"
-#include "kernel/cells/symbols.h"
 
 namespace karat {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kernel/base/byte_order_mark.h"
 #include "kernel/base/error.h"
 
 namespace karat {
@@ -98,10 +99,6 @@ std::string Graphemes::text(Symbol symbol) const {
   if (symbol.code() >= kCodePointCount) return texts_[symbol.code() - kCodePointCount];
   utf8proc_uint8_t bytes[4];
   return {bytes, bytes + utf8proc_encode_char(static_cast<utf8proc_int32_t>(symbol.code()), bytes)};
-}
-
-std::string_view withoutByteOrderMark(std::string_view bytes) {
-  return bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
 std::string_view checkedText(std::string_view bytes) {

@@ -84,6 +84,4 @@ std::optional<char32_t> takeCharacter(std::string_view& text);
 // For a text file: drops a byte-order mark, and refuses bytes that are not UTF-8 by their line.
 std::string_view checkedText(std::string_view bytes);
 
-std::string_view withoutByteOrderMark(std::string_view bytes);
-
 }  // namespace karat

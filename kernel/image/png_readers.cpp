@@ -1,12 +1,11 @@
 #include "kernel/image/png_readers.h"
 
-#include <spng.h>
-
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
 #include "kernel/base/allowance.h"
+#include "kernel/image/libspng.h"
 #include "kernel/image/png_filters.h"
 #include "kernel/image/png_inflater.h"
 
@@ -69,14 +68,15 @@ class FastPngReader : public ImageReader {
 
 class GeneralPngReader : public ImageReader {
  public:
-  explicit GeneralPngReader(PngFile png) : png_(std::move(png)), decoder_(spng_ctx_new(0), spng_ctx_free) {
+  explicit GeneralPngReader(PngFile png)
+      : png_(std::move(png)), decoder_(KARAT_SPNG(spng_ctx_new)(0), KARAT_SPNG(spng_ctx_free)) {
     if (!decoder_) throw std::bad_alloc();
     info_ = png_.info;
     spng_ihdr header{};
-    check(spng_set_png_buffer(decoder_.get(), png_.bytes.data(), png_.bytes.size()));
-    check(spng_get_ihdr(decoder_.get(), &header));
+    check(KARAT_SPNG(spng_set_png_buffer)(decoder_.get(), png_.bytes.data(), png_.bytes.size()));
+    check(KARAT_SPNG(spng_get_ihdr)(decoder_.get(), &header));
     // Compressed text is of no use here, and could expand a thousandfold.
-    check(spng_set_chunk_limits(decoder_.get(), size_t{64} << 20, size_t{256} << 20));
+    check(KARAT_SPNG(spng_set_chunk_limits)(decoder_.get(), size_t{64} << 20, size_t{256} << 20));
   }
 
   FrameView read(uint32_t rows, uint8_t* storage) override {
@@ -87,7 +87,7 @@ class GeneralPngReader : public ImageReader {
     const FrameView band = bandAt(info_, rows, storage);
     for (uint32_t y = 0; y < rows; ++y) {
       checkpoint();
-      const int status = spng_decode_row(decoder_.get(), storage + y * band.stride, band.stride);
+      const int status = KARAT_SPNG(spng_decode_row)(decoder_.get(), storage + y * band.stride, band.stride);
       if (status != SPNG_EOI) check(status);
     }
     return band;
@@ -95,7 +95,7 @@ class GeneralPngReader : public ImageReader {
 
  private:
   static void check(int status) {
-    if (status != 0) failAsDamagedPng(spng_strerror(status));
+    if (status != 0) failAsDamagedPng(KARAT_SPNG(spng_strerror)(status));
   }
 
   // libspng stops at the last row, which may be short of the stream's checksum.
@@ -115,8 +115,8 @@ class GeneralPngReader : public ImageReader {
     verifyStream();
     const int format = info_.format == PixelFormat::Rgba16 ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8;
     if (png_.interlaced) whole_ = Frame::allocate(info_.width, info_.height, info_.format);
-    check(spng_decode_image(decoder_.get(), whole_.pixels.data(), whole_.pixels.size(), format,
-                            SPNG_DECODE_TRNS | (png_.interlaced ? 0 : SPNG_DECODE_PROGRESSIVE)));
+    check(KARAT_SPNG(spng_decode_image)(decoder_.get(), whole_.pixels.data(), whole_.pixels.size(), format,
+                                        SPNG_DECODE_TRNS | (png_.interlaced ? 0 : SPNG_DECODE_PROGRESSIVE)));
   }
 
   PngFile png_;

@@ -1,11 +1,10 @@
 // The client's half of assets: file names become bytes before a scene is drawn or sent.
-#include <simdjson.h>
-
 #include <map>
 
 #include "karat/v1/scene.pb.h"
 #include "kernel/base/error.h"
 #include "kernel/base/file.h"
+#include "kernel/message/json_strings.h"
 #include "kernel/message/read.h"
 #include "kernel/message/write.h"
 
@@ -31,15 +30,11 @@ std::string readAssetFile(const fs::path& folder, const std::string& name) {
 void addAtlasLayers(const std::string& name, std::string_view map, const fs::path& folder,
                     std::map<std::string, std::string>& layers) {
   constexpr size_t kMostLayerFiles = 256;
-  if (map.starts_with("\xef\xbb\xbf")) map.remove_prefix(3);
-  simdjson::dom::parser parser;
-  simdjson::dom::array files;
-  if (parser.parse(map.data(), map.size())["layer_files"].get(files) || files.size() > kMostLayerFiles)
-    return;
-  for (const simdjson::dom::element entry : files) {
-    std::string_view file;
-    if (std::error_code missing; !entry.get(file) && fs::exists(folder / file, missing))
-      layers[fmt::format("{}/{}", name, file)] = readAssetFile(folder, std::string(file));
+  const std::vector<std::string> files = stringsInJson(map, "layer_files");
+  if (files.size() > kMostLayerFiles) return;
+  for (const std::string& file : files) {
+    if (std::error_code missing; fs::exists(folder / file, missing))
+      layers[fmt::format("{}/{}", name, file)] = readAssetFile(folder, file);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernel/base/byte_order_mark.h"
 #include "kernel/base/error.h"
 #include "kernel/message/field_path.h"
 
@@ -12,7 +13,7 @@ JsonText::JsonText(std::string bytes, size_t padding) : bytes_(std::move(bytes))
   const size_t size = bytes_.size();
   bytes_.append(padding, '\0');
   text_ = {bytes_.data(), size};
-  if (text_.starts_with("\xef\xbb\xbf")) text_.remove_prefix(3);
+  text_ = withoutByteOrderMark(text_);
   if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff")) {
     fail(ErrorCode::BadInput, "the text is UTF-16 or UTF-32, and JSON must be UTF-8; save it as that");
   }

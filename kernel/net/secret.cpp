@@ -7,6 +7,7 @@
 #include <array>
 #include <sstream>
 
+#include "kernel/base/byte_order_mark.h"
 #include "kernel/base/error.h"
 #include "kernel/base/file.h"
 
@@ -27,9 +28,7 @@ bool equalsSecret(std::string_view given, std::string_view secret) {
 }
 
 std::string readCredentialFile(const std::filesystem::path& path) {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  const std::string text = readFile(path, size_t{16} << 20);
-  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  return std::string(withoutByteOrderMark(readFile(path, size_t{16} << 20)));
 }
 
 std::string checkedToken(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "kernel/base/byte_order_mark.h"
 #include "kernel/base/error.h"
 #include "kernel/outline/decimal.h"
 
@@ -16,7 +17,7 @@ class PathDataParser {
       : data_(data), largest_(largest), outline_(outline), segmentEnds_(segmentEnds) {}
 
   void parse() {
-    if (data_.starts_with("\xef\xbb\xbf")) next_ = 3;
+    next_ = data_.size() - withoutByteOrderMark(data_).size();
     skipSpace();
     if (more() && peek() != 'M' && peek() != 'm') expected("M or m to start the path");
     while (more()) {

@@ -28,10 +28,11 @@ struct BoundsFinder {
     box.include(curve.p.back());
     const Point first = curve.p[1];
     const Point second = curve.p[curve.p.size() - 2];
-    if (box.contains({first, first}) && box.contains({second, second})) return;
     const auto [from, by, to] = hodographOf(curve);
-    includeTurns(curve, from.x, by.x, to.x);
-    includeTurns(curve, from.y, by.y, to.y);
+    if (std::min(first.x, second.x) < box.low.x || std::max(first.x, second.x) > box.high.x)
+      includeTurns(curve, from.x, by.x, to.x);
+    if (std::min(first.y, second.y) < box.low.y || std::max(first.y, second.y) > box.high.y)
+      includeTurns(curve, from.y, by.y, to.y);
   }
 
   template <typename Curve>

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "kernel/base/scratch.h"
+#include "kernel/base/shared_library.h"
 
 namespace karat {
 namespace {
@@ -48,8 +49,13 @@ uint32_t standInForBreaking(uint32_t character) {
   return emoji || character == 0xffff ? kIdeograph : character;
 }
 
+const SharedLibrary& unibreak() {
+  static const SharedLibrary library(KARAT_UNIBREAK_FILE, "wrapping text needs libunibreak");
+  return library;
+}
+
 void findBreaks(Characters characters, std::vector<char>& breaksAfter) {
-  [[maybe_unused]] static const bool ready = (init_linebreak(), true);
+  [[maybe_unused]] static const bool ready = (KARAT_FUNCTION_IN(unibreak, init_linebreak)(), true);
   recycle(breaksAfter);
   breaksAfter.resize(characters.size());
   thread_local Scratch<std::vector<uint32_t>> ownStandIns;
@@ -57,7 +63,8 @@ void findBreaks(Characters characters, std::vector<char>& breaksAfter) {
   recycle(standIns);
   standIns.resize(characters.size());
   std::ranges::transform(characters, standIns.begin(), standInForBreaking);
-  set_linebreaks_utf32(standIns.data(), standIns.size(), nullptr, breaksAfter.data());
+  const auto markBreaks = KARAT_FUNCTION_IN(unibreak, set_linebreaks_utf32);
+  markBreaks(standIns.data(), standIns.size(), nullptr, breaksAfter.data());
 }
 
 }  // namespace

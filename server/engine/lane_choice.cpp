@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernel/base/portable_math.h"
+
 namespace karat {
 namespace {
 
@@ -37,7 +39,7 @@ double CostModel::gpuSavingMs(const FrameWork& work, int threads) const {
   constexpr double kMsPerNs = 1e-6;
   // Threads take this long to wake, and sixteen draw about nine times as fast as one.
   constexpr double kWakingNs = 100'000;
-  const double speedUp = std::pow(threads, 0.8);
+  const double speedUp = portable::exp(0.8 * portable::log(threads));
   const auto shared = [&](double ns) { return std::min(ns, kWakingNs + ns / speedUp); };
   const double gpuNs =
       shared(stagingNsPerByte * work.uploadedBytes) + uploadNsPerByte * work.uploadedBytes +

@@ -1,4 +1,4 @@
-add_executable(service_bench service_bench.cpp ${PROJECT_SOURCE_DIR}/clients/cli/quick_start.cpp)
+add_executable(service_bench service_bench.cpp ${PROJECT_SOURCE_DIR}/clients/cli/start/quick_start.cpp)
 target_link_libraries(service_bench PRIVATE benchmark::benchmark karat_client karat_grpc karat_message)
 
 add_executable(rate_bench rate_bench.cpp)

@@ -7,6 +7,7 @@ karat_test(cli
     compare_command_test.cpp
     golden_commands_test.cpp
     nesting_test.cpp
+    process_test.cpp
     serve_test.cpp
     svg_commands_test.cpp
   LIBRARIES karat_asset_fixtures karat_image karat_message karat_proto_matrix karat_test_program karat_test_requests)

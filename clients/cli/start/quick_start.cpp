@@ -1,11 +1,12 @@
-#include "clients/cli/quick_start.h"
+#include "clients/cli/start/quick_start.h"
 
 #include <hwy/nanobenchmark.h>
-#include <malloc.h>
 #include <sys/mman.h>
 
 #include <cstdio>
 #include <cstdlib>
+
+#include "kernel/base/heap.h"
 
 // When Highway 1.0's shared library is loaded, it spends several milliseconds measuring the processor's
 // timer, for a benchmarking kit that Karat does not use, and Debian has no static archive. The dynamic linker
@@ -24,9 +25,7 @@ void exitAtOnce(int code) { std::exit(code); }
 namespace {
 
 void prepareHeap(int /*argc*/, char** /*argv*/, char** /*environment*/) {
-  // Where glibc's own thresholds end up in a long run. Starting there saves mapping buffers twice.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  keepHeapRoomy();
 
   // A huge page costs as much as a few dozen page faults, and saves hundreds. So this takes a block from the
   // top of the heap, asks for huge pages from its first boundary on, and gives all but the part before that
