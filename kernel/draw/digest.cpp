@@ -9,7 +9,6 @@
 
 #include "kernel/base/parallel.h"
 #include "kernel/base/simd.h"
-#include "kernel/draw/row_hash.h"
 
 namespace karat {
 namespace {
@@ -25,14 +24,17 @@ RowHash* quickestRowHash() {
   return hashRowAnywhere;
 }
 
+uint64_t hashOfRow(RowHash* hash, const FrameView& frame, uint32_t y) {
+  return hash(frame.row(y), frame.rowBytes(), frame.format == PixelFormat::Rgba8);
+}
+
 }  // namespace
 
 void hashRows(const FrameView& band, std::span<uint64_t> rowHashes) {
   constexpr size_t kBytesPerTask = size_t{1} << 19;
   RowHash* const hash = quickestRowHash();
   parallelFor(band.height, kBytesPerTask / (band.rowBytes() + 1) + 1, [&](size_t begin, size_t end) {
-    for (auto y = static_cast<uint32_t>(begin); y < end; ++y)
-      rowHashes[y] = hash(band.row(y), band.rowBytes(), band.format == PixelFormat::Rgba8);
+    for (auto y = static_cast<uint32_t>(begin); y < end; ++y) rowHashes[y] = hashOfRow(hash, band, y);
   });
 }
 
@@ -48,5 +50,10 @@ std::string digest(const FrameView& frame) {
   hashRows(frame, rowHashes);
   return combineRowHashes(frame.width, frame.format, rowHashes);
 }
+
+RowByRowDigest::RowByRowDigest(const FrameView& frame)
+    : frame_(frame), hash_(quickestRowHash()), rowHashes_(frame.height) {}
+
+void RowByRowDigest::addRow(uint32_t y) { rowHashes_[y] = hashOfRow(hash_, frame_, y); }
 
 }  // namespace karat

@@ -3,8 +3,10 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "kernel/draw/frame.h"
+#include "kernel/draw/row_hash.h"
 
 namespace karat {
 
@@ -15,5 +17,20 @@ std::string digest(const FrameView& frame);
 // combine the hashes of all rows.
 void hashRows(const FrameView& band, std::span<uint64_t> rowHashes);
 std::string combineRowHashes(uint32_t width, PixelFormat format, std::span<const uint64_t> rowHashes);
+
+// The same a row at a time, for a caller that reads each row anyway.
+class RowByRowDigest {
+ public:
+  explicit RowByRowDigest(const FrameView& frame);
+
+  // Once for each row, in any order and from any thread.
+  void addRow(uint32_t y);
+  std::string finish() const { return combineRowHashes(frame_.width, frame_.format, rowHashes_); }
+
+ private:
+  FrameView frame_;
+  RowHash* hash_;
+  std::vector<uint64_t> rowHashes_;
+};
 
 }  // namespace karat

@@ -18,8 +18,12 @@ namespace {
 
 class BandScanner {
  public:
-  BandScanner(const FrameView& frame, const InkRule& rule)
-      : frame_(frame), rule_(rule), layout_{frame.width}, memory_(kAllPlanes * layout_.pitch) {
+  BandScanner(const FrameView& frame, const InkRule& rule, const RowReader& alsoRead)
+      : frame_(frame),
+        rule_(rule),
+        alsoRead_(alsoRead),
+        layout_{frame.width},
+        memory_(kAllPlanes * layout_.pitch) {
     for (size_t index = 0; index < kAllPlanes; ++index) {
       std::memset(plane(index) - kMargin, 0, kMargin);
       std::memset(plane(index) + layout_.padded, 0, kMargin);
@@ -83,13 +87,15 @@ class BandScanner {
 
   void split(int64_t y) {
     const uint8_t* pixels = frame_.row(y);
+    const bool own = y >= top_ && y < bottom_;
+    if (own && alsoRead_) alsoRead_(y);
     if (isBlank(pixels)) {
       split_[y % kSplitRows] = {plane(kBlankRow), rule_.background[3] == 255};
       return;
     }
     uint8_t* planes = plane(y % kSplitRows * RowLayout::kPlanes);
     split_[y % kSplitRows] = {planes, splitRow(layout_, rule_, pixels, planes)};
-    if (y >= top_ && y < bottom_) {
+    if (own) {
       sumInkRow(layout_, rule_, y, planes + RowLayout::kInkPlane * layout_.pitch, plane(kColumnCounts),
                 sums_);
     }
@@ -115,7 +121,8 @@ class BandScanner {
     if (blank) return;
     uint8_t* edges = plane(kFilteredRing + 2 * ((y + 1) % kFilteredRows));
     uint8_t* thins = edges + layout_.pitch;
-    (opaque ? filterRow<3> : filterRow<4>)(layout_, rule_, rows, edges, thins);
+    (opaque ? filterRow<3> : filterRow<4>)(layout_, rule_, rows, frame_.row(std::min(nextToSplit_ + 1, last)),
+                                           edges, thins);
     filtered(y) = {edges, thins};
   }
 
@@ -144,6 +151,7 @@ class BandScanner {
 
   const FrameView frame_;
   const InkRule rule_;
+  const RowReader& alsoRead_;
   const RowLayout layout_;
   Buffer<uint8_t> memory_;
   SplitRow split_[kSplitRows];
@@ -157,8 +165,8 @@ class BandScanner {
 }  // namespace
 
 ScanSums measureBand(const FrameView& frame, const InkRule& rule, int64_t top, int64_t bottom, CellGrid& grid,
-                     const Cancellation& cancellation) {
-  return BandScanner(frame, rule).scan(top, bottom, grid, cancellation);
+                     const Cancellation& cancellation, const RowReader& alsoRead) {
+  return BandScanner(frame, rule, alsoRead).scan(top, bottom, grid, cancellation);
 }
 
 }  // namespace karat::HWY_NAMESPACE
@@ -183,7 +191,8 @@ void ScanSums::add(const ScanSums& other) {
   edgeEnergy += other.edgeEnergy;
 }
 
-Measurement measure(const FrameView& frame, const InkRule& rule, const Cancellation& cancellation) {
+Measurement measure(const FrameView& frame, const InkRule& rule, const Cancellation& cancellation,
+                    const RowReader& alsoRead) {
   const auto cellsIn = [](uint32_t pixels) { return static_cast<int>((pixels - 1) / kCellSide + 1); };
   Measurement result{{}, CellGrid(cellsIn(frame.width), cellsIn(frame.height))};
   CellGrid& grid = result.grid;
@@ -197,7 +206,7 @@ Measurement measure(const FrameView& frame, const InkRule& rule, const Cancellat
                 cancellation.throwIfFired();
                 const size_t bottom = std::min<size_t>(end * kCellSide, frame.height);
                 const ScanSums band = HWY_DYNAMIC_DISPATCH(measureBand)(frame, rule, begin * kCellSide,
-                                                                        bottom, grid, cancellation);
+                                                                        bottom, grid, cancellation, alsoRead);
                 const std::lock_guard lock(mutex);
                 result.sums.add(band);
               });

@@ -13,6 +13,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 
 #include "kernel/base/cancellation.h"
 #include "kernel/draw/frame.h"
@@ -56,7 +57,11 @@ struct Measurement {
 // Rounds to nearest.
 constexpr uint8_t premultiplied(uint32_t channel, uint32_t alpha) { return (channel * alpha + 127) / 255; }
 
+// Is called once for each row, from any thread, while that row is in the cache.
+using RowReader = std::function<void(uint32_t y)>;
+
 // The frame is Rgba8 and not empty.
-Measurement measure(const FrameView& frame, const InkRule& rule, const Cancellation& cancellation = {});
+Measurement measure(const FrameView& frame, const InkRule& rule, const Cancellation& cancellation = {},
+                    const RowReader& alsoRead = {});
 
 }  // namespace karat

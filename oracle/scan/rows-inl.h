@@ -25,6 +25,7 @@ using Words = hn::Vec<WordTag>;
 constexpr ByteTag kBytes;
 constexpr WordTag kWords;
 constexpr size_t kLanes = hn::MaxLanes(kBytes);
+constexpr size_t kCacheLineBytes = 64;
 
 HWY_INLINE Bytes distance(Bytes a, Bytes b) { return hn::Or(hn::SaturatedSub(a, b), hn::SaturatedSub(b, a)); }
 HWY_INLINE bool allZero(Bytes v) { return hn::AllTrue(kBytes, hn::Eq(v, hn::Zero(kBytes))); }
@@ -100,11 +101,19 @@ struct RowNeighbours {
   const uint8_t* farBelow;
 };
 
+struct Sorted {
+  HWY_INLINE Sorted(Bytes a, Bytes b)
+      // Intel's processors find the least or greatest of 64 bytes on one port, and this exclusive or on two.
+      : low(hn::Min(a, b)), high(kLanes == 64 ? hn::Xor3(a, b, low) : hn::Max(a, b)) {}
+
+  Bytes low;
+  Bytes high;
+};
+
 // The level that a channel falls to on both sides of a pixel, and the level that it rises to.
 struct Flanks {
-  HWY_INLINE Flanks(Bytes farBefore, Bytes before, Bytes after, Bytes farAfter)
-      : floor(hn::Max(hn::Min(farBefore, before), hn::Min(after, farAfter))),
-        ceiling(hn::Min(hn::Max(farBefore, before), hn::Max(after, farAfter))) {}
+  HWY_INLINE Flanks(const Sorted& before, const Sorted& after)
+      : floor(hn::Max(before.low, after.low)), ceiling(hn::Min(before.high, after.high)) {}
 
   Bytes floor;
   Bytes ceiling;
@@ -119,12 +128,16 @@ HWY_INLINE Bytes signedThin(Bytes crest, Bytes trough, Bytes cap) {
   return hn::IfThenElse(isCrest, halved, hn::Sub(zero, halved));
 }
 
-// With three channels, alpha is taken to be constant.
+// With three channels, alpha is taken to be constant. `upcoming` is a row of RGBA that is brought into the
+// cache meanwhile: a frame from a GPU is in none, and waiting for it would take as long as filtering it.
 template <size_t kChannels>
-void filterRow(const RowLayout layout, const InkRule rule, const RowNeighbours rows,
+void filterRow(const RowLayout layout, const InkRule rule, const RowNeighbours rows, const uint8_t* upcoming,
                uint8_t* HWY_RESTRICT edges, uint8_t* HWY_RESTRICT thins) {
   const Bytes uncapped = hn::Set(kBytes, rule.gapsAreNotLines ? 0 : 255);
   for (size_t x = 0; x < layout.padded; x += kLanes) {
+    constexpr int kToSecondLevel = 2;
+    for (size_t line = 0; line < 4 * kLanes && x < layout.whole; line += kCacheLineBytes)
+      __builtin_prefetch(upcoming + 4 * x + line, 0, kToSecondLevel);
     const size_t inkAt = RowLayout::kInkPlane * layout.pitch + x;
     const Bytes cap = hn::Or(hn::Load(kBytes, rows.here + inkAt), uncapped);
     Bytes edge = hn::Zero(kBytes);
@@ -137,13 +150,14 @@ void filterRow(const RowLayout layout, const InkRule rule, const RowNeighbours r
         const Bytes centre = hn::Load(kBytes, rows.here + at);
         const Bytes east = hn::LoadU(kBytes, rows.here + at + 1);
         const Bytes south = hn::Load(kBytes, rows.below + at);
-        edge = hn::Max(edge, hn::Max(hn::SaturatedSub(centre, hn::Min(east, south)),
-                                     hn::SaturatedSub(hn::Max(east, south), centre)));
+        const Sorted next(east, south);
+        edge =
+            hn::Max(edge, hn::Max(hn::SaturatedSub(centre, next.low), hn::SaturatedSub(next.high, centre)));
 
-        const Flanks inRow(hn::LoadU(kBytes, rows.here + at - 2), hn::LoadU(kBytes, rows.here + at - 1), east,
-                           hn::LoadU(kBytes, rows.here + at + 2));
-        const Flanks inColumn(hn::Load(kBytes, rows.farAbove + at), hn::Load(kBytes, rows.above + at), south,
-                              hn::Load(kBytes, rows.farBelow + at));
+        const Flanks inRow({hn::LoadU(kBytes, rows.here + at - 2), hn::LoadU(kBytes, rows.here + at - 1)},
+                           {east, hn::LoadU(kBytes, rows.here + at + 2)});
+        const Flanks inColumn({hn::Load(kBytes, rows.farAbove + at), hn::Load(kBytes, rows.above + at)},
+                              {south, hn::Load(kBytes, rows.farBelow + at)});
         crest = hn::Max(crest, hn::SaturatedSub(centre, hn::Min(inRow.floor, inColumn.floor)));
         trough = hn::Max(trough, hn::SaturatedSub(hn::Max(inRow.ceiling, inColumn.ceiling), centre));
       }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <vector>
 
+#include "kernel/draw/digest.h"
 #include "kernel/scene/colour.h"
 #include "oracle/scan/convergence.h"
 #include "oracle/scan/measure.h"
@@ -111,6 +112,29 @@ void reportSpokes(const Measurement& measurement, const v1::PixelBox& region, v1
   }
 }
 
+v1::ScanReport reportOn(const FrameView& frame, const v1::ScanOptions& options,
+                        std::optional<uint32_t> sceneBackground, const Cancellation& cancellation,
+                        const RowReader& alsoRead) {
+  validateScanOptions(options);
+  if (frame.format != PixelFormat::Rgba8) fail(ErrorCode::BadInput, "only 8-bit frames can be scanned");
+  if (frame.width == 0 || frame.height == 0) fail(ErrorCode::BadInput, "the frame has no pixels");
+  const FrameView part = options.has_region() ? cropped(frame, options.region()) : frame;
+  std::optional<uint32_t> known = askedBackground(options);
+  if (!known) known = sceneBackground;
+  const ScanBackground background = known ? ScanBackground{*known} : commonestBorderColour(frame);
+
+  const Measurement measurement = measure(part, inkRule(background, options), cancellation, alsoRead);
+  const ScanSums& sums = measurement.sums;
+  v1::ScanReport report;
+  report.set_background(fmt::format("#{:08x}", background.rgba));
+  report.set_coverage(shareOf(sums.painted, uint64_t{part.width} * part.height));
+  // A line one pixel wide has an edge on each side, and scores 1.
+  report.set_high_freq_ratio(shareOf(sums.edgeSquared, 2 * sums.inkSquared));
+  reportPaint(sums, options.region(), report);
+  reportSpokes(measurement, options.region(), report);
+  return report;
+}
+
 }  // namespace
 
 void validateScanOptions(const v1::ScanOptions& options) {
@@ -125,24 +149,16 @@ void validateScanOptions(const v1::ScanOptions& options) {
 
 v1::ScanReport scan(const FrameView& frame, const v1::ScanOptions& options,
                     std::optional<uint32_t> sceneBackground, const Cancellation& cancellation) {
-  validateScanOptions(options);
-  if (frame.format != PixelFormat::Rgba8) fail(ErrorCode::BadInput, "only 8-bit frames can be scanned");
-  if (frame.width == 0 || frame.height == 0) fail(ErrorCode::BadInput, "the frame has no pixels");
-  const FrameView part = options.has_region() ? cropped(frame, options.region()) : frame;
-  std::optional<uint32_t> known = askedBackground(options);
-  if (!known) known = sceneBackground;
-  const ScanBackground background = known ? ScanBackground{*known} : commonestBorderColour(frame);
+  return reportOn(frame, options, sceneBackground, cancellation, {});
+}
 
-  const Measurement measurement = measure(part, inkRule(background, options), cancellation);
-  const ScanSums& sums = measurement.sums;
-  v1::ScanReport report;
-  report.set_background(fmt::format("#{:08x}", background.rgba));
-  report.set_coverage(shareOf(sums.painted, uint64_t{part.width} * part.height));
-  // A line one pixel wide has an edge on each side, and scores 1.
-  report.set_high_freq_ratio(shareOf(sums.edgeSquared, 2 * sums.inkSquared));
-  reportPaint(sums, options.region(), report);
-  reportSpokes(measurement, options.region(), report);
-  return report;
+DigestAndScan digestAndScan(const FrameView& frame, const v1::ScanOptions& options,
+                            std::optional<uint32_t> sceneBackground, const Cancellation& cancellation) {
+  if (options.has_region()) return {digest(frame), scan(frame, options, sceneBackground, cancellation)};
+  RowByRowDigest rows(frame);
+  v1::ScanReport report =
+      reportOn(frame, options, sceneBackground, cancellation, [&](uint32_t y) { rows.addRow(y); });
+  return {rows.finish(), std::move(report)};
 }
 
 }  // namespace karat

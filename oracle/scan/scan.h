@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "karat/v1/scan.pb.h"
 #include "kernel/base/cancellation.h"
@@ -19,5 +20,14 @@ void validateScanOptions(const v1::ScanOptions& options);
 v1::ScanReport scan(const FrameView& frame, const v1::ScanOptions& options = {},
                     std::optional<uint32_t> sceneBackground = std::nullopt,
                     const Cancellation& cancellation = {});
+
+struct DigestAndScan {
+  std::string digest;
+  v1::ScanReport scan;
+};
+
+// What digest() and scan() give, for one pass over the frame's memory.
+DigestAndScan digestAndScan(const FrameView& frame, const v1::ScanOptions& options,
+                            std::optional<uint32_t> sceneBackground, const Cancellation& cancellation = {});
 
 }  // namespace karat

@@ -6,7 +6,7 @@
 #define KARAT_ORACLE_SCAN_SUMS_INL_H_
 #endif
 
-#include "oracle/scan/rows-inl.h"
+#include "oracle/scan/cells-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace karat::HWY_NAMESPACE {
@@ -14,8 +14,11 @@ namespace karat::HWY_NAMESPACE {
 constexpr hn::Repartition<int16_t, ByteTag> kShorts;
 constexpr hn::Repartition<int32_t, ByteTag> kInts;
 constexpr hn::Repartition<uint64_t, ByteTag> kLongs;
-constexpr size_t kCellsPerVector = kLanes / kCellSide;
 using Longs = hn::Vec<decltype(kLongs)>;
+
+HWY_INLINE CellInts lowHalves(Longs v) {
+  return hn::BitCast(kCellInts, hn::TruncateTo(hn::RebindToUnsigned<decltype(kCellInts)>(), v));
+}
 
 // Sums products of signed 16-bit lanes, in 32 bits for each four pixels.
 class ProductSum {
@@ -31,13 +34,10 @@ class ProductSum {
     add(oddBytes(v), oddBytes(v));
   }
 
-  // Each cell's sum, for sums that are not negative.
+  // Each cell's sum, which is right in its low half even if it is negative.
   HWY_INLINE Longs byCell() const {
     const Longs halves = hn::BitCast(kLongs, hn::RearrangeToOddPlusEven(first_, second_));
     return hn::Add(hn::ShiftRight<32>(halves), hn::And(halves, hn::Set(kLongs, UINT32_MAX)));
-  }
-  HWY_INLINE void storeHalfCells(int32_t* to) const {
-    hn::Store(hn::RearrangeToOddPlusEven(first_, second_), kInts, to);
   }
 
  private:
@@ -85,17 +85,6 @@ struct CellRows {
   const uint8_t* thins[kCellSide + 2];
 };
 
-// CellSums for one vector's width, with each sum in two halves.
-struct HalfCellSums {
-  enum Sum { Thin, ThinTimesX, ThinTimesY, Gxx, Gyy, Gxy, Count };
-  HWY_ALIGN int32_t halves[Count][2 * kCellsPerVector];
-
-  CellSums cell(size_t index, int32_t edge) const {
-    const auto sum = [&](Sum which) { return halves[which][2 * index] + halves[which][2 * index + 1]; };
-    return {edge, sum(Thin), sum(ThinTimesX), sum(ThinTimesY), sum(Gxx), sum(Gyy), sum(Gxy)};
-  }
-};
-
 HWY_INLINE Words signedOddBytes(const uint8_t* at) {
   return hn::BitCast(kWords, hn::ShiftRight<8>(hn::BitCast(kShorts, hn::LoadU(kBytes, at))));
 }
@@ -105,8 +94,8 @@ HWY_INLINE Words scharrSmoothed(Words before, Words here, Words after) {
   return hn::Add(hn::Mul(hn::Add(before, after), hn::Set(kWords, 3)), hn::Mul(here, hn::Set(kWords, 10)));
 }
 
-HWY_INLINE void sumThinInk(const CellRows& rows, size_t x, HalfCellSums& out) {
-  ProductSum thin, thinTimesX, thinTimesY, gxx, gyy, gxy;
+HWY_INLINE void sumThinInk(const CellRows& rows, size_t x, CellSums& out) {
+  ProductSum thinTimesX, thinTimesY, gxx, gyy, gxy;
   // Even columns, then odd ones, so that each pixel has 16 bits.
   for (size_t parity = 0; parity < 2; ++parity) {
     Words slope[kCellSide + 2], smoothed[kCellSide + 2];
@@ -130,19 +119,17 @@ HWY_INLINE void sumThinInk(const CellRows& rows, size_t x, HalfCellSums& out) {
     }
     const Words one = hn::Set(kWords, 1);
     const Words evenX = hn::And(hn::ShiftLeft<1>(hn::Iota(kWords, 0)), hn::Set(kWords, kCellSide - 1));
-    thin.add(column, one);
     thinTimesX.add(column, parity == 0 ? evenX : hn::Add(evenX, one));
     thinTimesY.add(hn::Sub(hn::Mul(column, hn::Set(kWords, kCellSide - 1)), columnTimesRowsLeft), one);
   }
-  thin.storeHalfCells(out.halves[HalfCellSums::Thin]);
-  thinTimesX.storeHalfCells(out.halves[HalfCellSums::ThinTimesX]);
-  thinTimesY.storeHalfCells(out.halves[HalfCellSums::ThinTimesY]);
-  gxx.storeHalfCells(out.halves[HalfCellSums::Gxx]);
-  gyy.storeHalfCells(out.halves[HalfCellSums::Gyy]);
-  gxy.storeHalfCells(out.halves[HalfCellSums::Gxy]);
+  out.thinTimesX = lowHalves(thinTimesX.byCell());
+  out.thinTimesY = lowHalves(thinTimesY.byCell());
+  out.gxx = lowHalves(gxx.byCell());
+  out.gyy = lowHalves(gyy.byCell());
+  out.gxy = lowHalves(gxy.byCell());
 }
 
-// Adds to the edge sums, and sets those cells of a cleared row that hold a line.
+// Adds to the edge sums, and sets the cells of a cleared row.
 inline void sumCellRow(const RowLayout layout, const CellRows& rows, CellGrid& grid, int row,
                        ScanSums& sums) {
   Longs energy = hn::Zero(kLongs), squares = energy;
@@ -157,19 +144,18 @@ inline void sumCellRow(const RowLayout layout, const CellRows& rows, CellGrid& g
       thin = hn::Add(thin, hn::SumsOf8(hn::BitCast(kBytes, hn::Abs(thins))));
     }
     squares = hn::Add(squares, edgeSquares.byCell());
-    // As in CellSums::energy. Both fit 32 bits, where the maximum is one instruction.
-    energy = hn::Add(energy, hn::BitCast(kLongs, hn::Max(hn::BitCast(kInts, edge),
-                                                         hn::BitCast(kInts, hn::ShiftLeft<2>(thin)))));
+    // Both fit 32 bits, where the maximum is one instruction.
+    const Longs energies =
+        hn::BitCast(kLongs, hn::Max(hn::BitCast(kInts, edge), hn::BitCast(kInts, hn::ShiftLeft<2>(thin))));
+    energy = hn::Add(energy, energies);
     if (allZero(hn::BitCast(kBytes, thin))) continue;
 
-    HalfCellSums halves;
-    sumThinInk(rows, x, halves);
-    HWY_ALIGN uint64_t edges[kCellsPerVector];
-    hn::Store(edge, kLongs, edges);
-    for (size_t i = 0; i < kCellsPerVector && x + i * kCellSide < layout.width; ++i) {
-      const Cell cell = cellFromSums(halves.cell(i, static_cast<int32_t>(edges[i])));
-      if (cell.energy != 0) grid.set(static_cast<int>(x / kCellSide + i), row, cell);
-    }
+    CellSums cells;
+    cells.edge = lowHalves(edge);
+    cells.thin = lowHalves(thin);
+    cells.energy = lowHalves(energies);
+    sumThinInk(rows, x, cells);
+    setCells(cells, grid, static_cast<int>(x / kCellSide), row);
   }
   sums.edgeEnergy += total(energy);
   sums.edgeSquared += total(squares);

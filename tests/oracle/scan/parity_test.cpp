@@ -5,6 +5,7 @@
 
 #include "kernel/base/parallel.h"
 #include "kernel/base/simd.h"
+#include "kernel/draw/digest.h"
 #include "oracle/scan/runs.h"
 #include "oracle/scan/scan.h"
 #include "tests/oracle/scan/pictures.h"
@@ -88,6 +89,23 @@ TEST_F(ScanParity, WholeReportsAreTheSameEverywhere) {
       Workers(threads).run([&] {
         EXPECT_EQ(scan(frame.view()).SerializeAsString(), expected.SerializeAsString())
             << instructions << " on " << threads << " threads";
+      });
+    }
+  }
+}
+
+TEST_F(ScanParity, OnePassGivesTheDigestAndTheScan) {
+  v1::ScanOptions inRegion;
+  inRegion.mutable_region()->set_width(30);
+  inRegion.mutable_region()->set_height(2);
+  for (const int height : {1, 3, 8, 13, 1203}) {
+    // Some of its rows are blank.
+    const Frame frame = Picture(333, height, 0x0c0e16ff).tangle(3).frame();
+    for (const v1::ScanOptions& options : {v1::ScanOptions(), inRegion}) {
+      Workers(3).run([&] {
+        const DigestAndScan both = digestAndScan(frame.view(), options, std::nullopt);
+        EXPECT_EQ(both.digest, digest(frame.view())) << height;
+        EXPECT_EQ(both.scan.SerializeAsString(), scan(frame.view(), options).SerializeAsString()) << height;
       });
     }
   }

@@ -74,6 +74,38 @@ class PlainPixels {
   std::vector<int> thins_;
 };
 
+struct CellSums {
+  int32_t edge = 0;
+  int32_t thin = 0;
+  int32_t thinTimesX = 0;
+  int32_t thinTimesY = 0;
+  int32_t gxx = 0;
+  int32_t gyy = 0;
+  int32_t gxy = 0;
+
+  int32_t energy() const { return std::max(edge, 4 * thin); }
+};
+
+void setCellPlainly(const CellSums& sums, CellGrid& grid, int column, int row) {
+  const auto cosine = static_cast<float>(sums.gxx - sums.gyy);
+  const auto sine = static_cast<float>(2 * sums.gxy);
+  const float least = kLeastCoherenceInLine * static_cast<float>(sums.gxx + sums.gyy);
+  const float spreadSquared = cosine * cosine + sine * sine;
+  if (sums.thin < kLeastThinInLine || 8 * sums.thin <= sums.edge || spreadSquared <= least * least) return;
+
+  const float major = std::abs(cosine) + std::sqrt(spreadSquared);
+  const float toUnit = Cell::kDirectionUnit / std::sqrt(major * major + sine * sine);
+  const float toPosition = Cell::kPositionUnit / static_cast<float>(sums.thin);
+  const auto set = [&](CellGrid::Field field, float value) {
+    *grid.field(field, column, row) = static_cast<int16_t>(value);
+  };
+  set(CellGrid::Energy, sums.energy());
+  set(cosine >= 0 ? CellGrid::DirectionY : CellGrid::DirectionX, major * toUnit);
+  set(cosine >= 0 ? CellGrid::DirectionX : CellGrid::DirectionY, -sine * toUnit);
+  set(CellGrid::CentreX, static_cast<float>(sums.thinTimesX) * toPosition + 0.5F * Cell::kPositionUnit);
+  set(CellGrid::CentreY, static_cast<float>(sums.thinTimesY) * toPosition + 0.5F * Cell::kPositionUnit);
+}
+
 CellSums sumCellPlainly(const PlainPixels& pixels, int column, int row) {
   CellSums sums;
   for (int down = 0; down < kCellSide; ++down) {
@@ -153,7 +185,7 @@ Measurement measurePlainly(const FrameView& frame, const InkRule& rule) {
     for (int column = 0; column < result.grid.columns(); ++column) {
       const CellSums cell = sumCellPlainly(pixels, column, row);
       sums.edgeEnergy += cell.energy();
-      result.grid.set(column, row, cellFromSums(cell));
+      setCellPlainly(cell, result.grid, column, row);
     }
   }
   return result;
