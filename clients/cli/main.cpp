@@ -84,8 +84,9 @@ ExitCode runCommandLine(int argc, const char* const* argv) {
   shared.applyEnvironment(entry->sharedOptions);
   if (shared.namesServer()) network();
   ExitCode code = ExitCode::Trouble;
-  const auto start = shared.threads == 0 ? Workers::Start::OnceRepaid : Workers::Start::ForFirstLoop;
-  Workers(static_cast<int>(shared.threads), start).run([&] { code = command->run(shared); });
+  Workers(static_cast<int>(shared.threads), Workers::Start::OnceRepaid).run([&] {
+    code = command->run(shared);
+  });
   return code;
 }
 

@@ -1,8 +1,8 @@
 karat_archives(utf8proc)
 
 karat_library(base
-  SOURCES allowance.cpp buffer.cpp file.cpp machine.cpp parallel.cpp portable_math.cpp prefix.cpp printable.cpp simd.cpp
-          thread_pool.cpp unfinished_files.cpp
+  SOURCES allowance.cpp brief_threads.cpp buffer.cpp file.cpp machine.cpp parallel.cpp portable_math.cpp prefix.cpp
+          printable.cpp simd.cpp thread_pool.cpp unfinished_files.cpp
   PUBLIC fmt::fmt hwy::hwy Threads::Threads
   PRIVATE TBB::tbb archive::utf8proc ${CMAKE_DL_LIBS})
 # Karat's floor on x86 is SSE4, with a portable fallback below it. Each further target costs build time,

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "kernel/base/allowance.h"
+#include "kernel/base/brief_threads.h"
 #include "kernel/base/machine.h"
 #include "kernel/base/thread_pool.h"
 
@@ -78,48 +79,53 @@ class Loop {
   char finished_ = 0;
 };
 
+// Does the first of a loop on this thread, in steps that double, and returns how far it got. It gives up as
+// soon as the rest looks long enough to repay a thread. A loop with only a step for each thread is not tried,
+// since one step could be the whole job.
+size_t runAlone(size_t count, size_t grain, size_t threads, const std::function<void(size_t, size_t)>& body) {
+  constexpr std::chrono::microseconds kRepaying(400);
+  size_t done = 0;
+  if (count <= std::min<size_t>(threads, 16) * grain) return done;
+  const auto began = std::chrono::steady_clock::now();
+  for (bool quick = true; quick && done < count;) {
+    const size_t begin = std::exchange(done, std::min(std::max(2 * done, grain), count));
+    body(begin, done);
+    // The first steps also pay for cold caches and fresh pages, so they say little about the rest.
+    const auto taken = std::chrono::steady_clock::now() - began;
+    quick = taken < kRepaying / 8 || taken * (count - done) < kRepaying * done;
+  }
+  return done;
+}
+
 }  // namespace
 
 struct Workers::Arena {
-  std::atomic<int64_t> nanosecondsAlone = 0;  // that loops may still take
-  std::once_flag started;
-  std::unique_ptr<ThreadPool> threads;
+  // Brief threads for this many loops cost about as much as the pool's start.
+  static constexpr int kBriefLoops = 24;
 
-  // Does the first of a loop on this thread, in steps that double, and returns how far it got. It gives up as
-  // soon as the whole loop looks too long. A loop with only a step for each thread is not tried, since one
-  // step could be the whole job.
-  size_t runAlone(size_t count, size_t grain, size_t threadsToCome,
-                  const std::function<void(size_t, size_t)>& body) {
-    size_t done = 0;
-    if (nanosecondsAlone <= 0 || count <= std::min<size_t>(threadsToCome, 16) * grain) return done;
-    const auto began = std::chrono::steady_clock::now();
-    int64_t taken = 0;
-    for (bool quick = true; quick && done < count;) {
-      const size_t begin = std::exchange(done, std::min(std::max(2 * done, grain), count));
-      body(begin, done);
-      taken = std::chrono::nanoseconds(std::chrono::steady_clock::now() - began).count();
-      // The first steps also pay for cold caches and fresh pages, so they say little about the rest.
-      const size_t forecast = done < count / 4 ? 1 : count / done;
-      quick = taken * static_cast<int64_t>(forecast) < nanosecondsAlone;
+  Arena(int count, Start start)
+      : brief(count), briefLoopsLeft(start == Start::OnceRepaid ? kBriefLoops : 0) {}
+
+  // Loops inside one that has brief threads share those, since the pool's would come on top.
+  bool areBrief() const { return briefLoopsLeft > 0 || !brief.idle(); }
+
+  ThreadPool& forLoop(int count) {
+    if (areBrief()) {
+      if (brief.idle()) --briefLoopsLeft;
+      return brief;
     }
-    nanosecondsAlone -= taken;
-    return done;
+    std::call_once(started, [&] { pool = startThreadPool(count); });
+    return *pool;
   }
 
-  ThreadPool& start(int count) {
-    std::call_once(started, [&] {
-      nanosecondsAlone = 0;
-      threads = startThreadPool(count);
-    });
-    return *threads;
-  }
+  BriefThreads brief;
+  std::atomic<int> briefLoopsLeft;
+  std::once_flag started;
+  std::unique_ptr<ThreadPool> pool;
 };
 
 Workers::Workers(int threads, Start start)
-    : count_(threads > 0 ? threads : usableCores()), arena_(std::make_unique<Arena>()) {
-  // Threads take about 1 ms, and two save half of the work.
-  if (start == Start::OnceRepaid) arena_->nanosecondsAlone = 2'000'000;
-}
+    : count_(threads > 0 ? threads : usableCores()), arena_(std::make_unique<Arena>(count_, start)) {}
 
 Workers::~Workers() = default;
 
@@ -139,10 +145,11 @@ void parallelFor(size_t count, size_t grain, const std::function<void(size_t, si
 
   static auto& everyCore = *new Workers;
   Workers* workers = currentWorkers ? currentWorkers : &everyCore;
-  const size_t done = workers->arena_->runAlone(count, grain, workers->count(), body);
+  Workers::Arena& threads = *workers->arena_;
+  const size_t done = threads.areBrief() ? runAlone(count, grain, workers->count(), body) : 0;
   if (done == count) return;
   Loop loop(workers, body);
-  workers->arena_->start(workers->count()).share(done, count, grain, [&loop](size_t begin, size_t end) {
+  threads.forLoop(workers->count()).share(done, count, grain, [&loop](size_t begin, size_t end) {
     loop.run(begin, end);
   });
   loop.finish();

@@ -1,4 +1,4 @@
-// The one place where Karat meets oneTBB.
+// Loops that threads share.
 #pragma once
 
 #include <cstddef>
@@ -21,8 +21,8 @@ class Workers {
  public:
   enum class Start {
     ForFirstLoop,
-    // For a process that may be over in less time than threads take to start and stop. Loops stay on the
-    // calling thread until they have taken about that long.
+    // For a process that may be over in less time than the pool takes to start. Its first loops stay on the
+    // calling thread if they are short, and otherwise get threads of their own.
     OnceRepaid,
   };
 

@@ -17,6 +17,7 @@ namespace karat {
 namespace {
 
 constexpr uint32_t kPixelsPerPiece = 32 << 10;
+constexpr uint32_t kFewestPixelsPerBand = 192 << 10;
 // Under this, waking other threads costs more than they save.
 constexpr uint64_t kFewestPixelsToShare = 128 << 10;
 
@@ -58,7 +59,9 @@ Schedule scheduleFor(const ImageInfo& expected, const ImageInfo& actual, const v
   const uint32_t reach = reachOf(options);
   // A piece filters the rows within reach of it too, so it should be tall beside that.
   const uint32_t pieceRows = std::max({kPixelsPerPiece / width, 6 * reach, 1U});
-  return {threads, reach, pieceRows, pieceRows * threads};
+  // Threads meet after each band, which must be long enough to repay that.
+  const uint32_t pieces = threads == 1 ? 1 : std::max(threads, kFewestPixelsPerBand / (pieceRows * width));
+  return {threads, reach, pieceRows, pieceRows * pieces};
 }
 
 std::optional<RowRing> openMask(const v1::CompareOptions& options, const ImageInfo& expected,

@@ -23,26 +23,52 @@ TEST(Buffer, ReusesTheMemoryOfAFreedOne) {
   EXPECT_EQ(Buffer<uint32_t>(999'000).data(), first);
 }
 
-TEST(ParallelFor, VisitsEachIndexOnceWhenNested) {
-  std::vector<std::atomic<int>> visits(10'000);
-  Workers(3).run([&] {
-    parallelFor(100, 1, [&](size_t firstRow, size_t endRow) {
-      EXPECT_EQ(threadCount(), 3);
-      for (size_t row = firstRow; row < endRow; ++row) {
-        parallelFor(100, 7, [&](size_t begin, size_t end) {
-          for (size_t i = begin; i < end; ++i) ++visits[row * 100 + i];
-        });
-      }
-    });
+class EitherStart : public testing::TestWithParam<Workers::Start> {};
+
+// Often enough to pass from brief threads to the pool.
+TEST_P(EitherStart, VisitsEachIndexOnceWhenNested) {
+  constexpr int kRounds = 40;
+  std::vector<std::atomic<int>> visits(3'000);
+  Workers(3, GetParam()).run([&] {
+    for (int round = 0; round < kRounds; ++round) {
+      parallelFor(3, 1, [&](size_t firstRow, size_t endRow) {
+        EXPECT_EQ(threadCount(), 3);
+        for (size_t row = firstRow; row < endRow; ++row) {
+          parallelFor(1000, round % 2 == 0 ? 7 : 400, [&](size_t begin, size_t end) {
+            for (size_t i = begin; i < end; ++i) ++visits[row * 1000 + i];
+          });
+        }
+      });
+    }
   });
-  for (const auto& count : visits) ASSERT_EQ(count, 1);
+  for (const auto& count : visits) ASSERT_EQ(count, kRounds);
 }
 
-TEST(ParallelFor, RunsAsManyThreadsAsAskedForEvenOnFewerCores) {
-  std::latch allPresent(7);
-  Workers(7).run([&] { parallelFor(7, 1, [&](size_t, size_t) { allPresent.arrive_and_wait(); }); });
-  EXPECT_TRUE(allPresent.try_wait());
+TEST_P(EitherStart, RunsAsManyThreadsAsAskedForEvenOnFewerCores) {
+  Workers(7, GetParam()).run([&] {
+    for (int round = 0; round < 2; ++round) {
+      std::latch allPresent(7);
+      parallelFor(7, 1, [&](size_t, size_t) { allPresent.arrive_and_wait(); });
+      EXPECT_TRUE(allPresent.try_wait());
+    }
+  });
 }
+
+TEST_P(EitherStart, RunsNoMoreThreadsThanAskedFor) {
+  std::atomic<int> present = 0;
+  Workers(3, GetParam()).run([&] {
+    parallelFor(3, 1, [&](size_t first, size_t) {
+      parallelFor(2 + first * 10, 1, [&](size_t, size_t) {
+        EXPECT_LE(++present, 3);
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        --present;
+      });
+    });
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(ParallelFor, EitherStart,
+                         testing::Values(Workers::Start::ForFirstLoop, Workers::Start::OnceRepaid));
 
 TEST(ParallelFor, ThreadsThatWaitToBeRepaidStartForALongLoop) {
   const std::thread::id caller = std::this_thread::get_id();
