@@ -3,12 +3,13 @@ pkg_check_modules(LOADED_LATE REQUIRED lcms2 spng)
 
 karat_library(image
   SOURCES adler.cpp colour_profile.cpp deflate.cpp encode.cpp exr_text.cpp formats.cpp image.cpp inflate.cpp
-          module_loader.cpp png_file.cpp png_filters.cpp png_inflater.cpp png_readers.cpp png_writer.cpp samples.cpp screening.cpp
+          module_loader.cpp png_file.cpp png_filters.cpp png_inflater.cpp png_readers.cpp png_unfilter.cpp
+          png_writer.cpp samples.cpp screening.cpp
   PUBLIC karat_draw
   PRIVATE PkgConfig::IMAGE_LIBRARIES ${CMAKE_DL_LIBS})
 # Little CMS and libspng are loaded on first use, so only their headers are needed.
 target_include_directories(karat_image SYSTEM PUBLIC ${LOADED_LATE_INCLUDE_DIRS})
-karat_simd_sources(adler.cpp png_filters.cpp)
+karat_simd_sources(adler.cpp png_filters.cpp png_unfilter.cpp)
 
 karat_archives(jpeg webp)
 karat_library(web_formats

@@ -11,10 +11,6 @@ enum class PngFilter : uint8_t { None = 0, Sub = 1, Up = 2, Average = 3, Paeth =
 // Filtered rows are read and written in whole vectors, so their buffers need this much room at the end.
 inline constexpr size_t kPngRowSlack = 64;
 
-// `filtered` has `channels` (3 or 4) bytes a pixel. `above` is the previous row, or zeros.
-void unfilterRow(PngFilter filter, const uint8_t* filtered, size_t channels, const uint8_t* above,
-                 size_t width, uint8_t* row);
-
 // Only None and Sub, which need no other row. `filtered` gets `channels` bytes a pixel.
 void filterRow(PngFilter filter, const uint8_t* row, size_t width, size_t channels, uint8_t* filtered);
 

@@ -6,8 +6,8 @@
 
 #include "kernel/base/allowance.h"
 #include "kernel/image/libspng.h"
-#include "kernel/image/png_filters.h"
 #include "kernel/image/png_inflater.h"
+#include "kernel/image/png_unfilter.h"
 
 namespace karat {
 namespace {
@@ -21,7 +21,8 @@ class FastPngReader : public ImageReader {
       : chunks_(std::move(png.pixelChunks)),
         channels_(png.colourType == PngColourType::Rgba ? 4 : 3),
         filteredRowBytes_(1 + channels_ * png.info.width),
-        batchRows_(std::clamp<size_t>(kInflatedBytes / filteredRowBytes_, 1, png.info.height)),
+        batchRows_(std::min<size_t>(std::max<size_t>(kInflatedBytes / filteredRowBytes_ / 4, 1) * 4,
+                                    png.info.height)),
         rowsLeft_(png.info.height),
         inflater_(chunks_),
         filtered_(batchRows_ * filteredRowBytes_ + kPngRowSlack),
@@ -31,12 +32,12 @@ class FastPngReader : public ImageReader {
 
   FrameView read(uint32_t rows, uint8_t* storage) override {
     const uint8_t* above = lastRow_.data();
-    uint8_t* row = storage;
-    for (uint32_t y = 0; y < rows; ++y, above = row, row += lastRow_.size()) {
+    for (size_t y = 0; y < rows; above = storage + (y - 1) * lastRow_.size()) {
       if (next_ == end_) inflateBatch();
-      if (*next_ > static_cast<uint8_t>(PngFilter::Paeth)) failAsDamagedPng("a row has an unknown filter");
-      unfilterRow(static_cast<PngFilter>(*next_), next_ + 1, channels_, above, info_.width, row);
-      next_ += filteredRowBytes_;
+      const size_t count = std::min(rows - y, static_cast<size_t>(end_ - next_) / filteredRowBytes_);
+      unfilterRows(next_, count, channels_, above, info_.width, storage + y * lastRow_.size());
+      next_ += count * filteredRowBytes_;
+      y += count;
     }
     std::memmove(lastRow_.data(), above, lastRow_.size());
     return bandAt(info_, rows, storage);
@@ -52,6 +53,9 @@ class FastPngReader : public ImageReader {
     if (rowsLeft_ == 0) inflater_.requireEnd();
     next_ = filtered_.data();
     end_ = next_ + bytes;
+    for (const uint8_t* row = next_; row < end_; row += filteredRowBytes_) {
+      if (*row > static_cast<uint8_t>(PngFilter::Paeth)) failAsDamagedPng("a row has an unknown filter");
+    }
   }
 
   std::vector<std::string_view> chunks_;

@@ -1,6 +1,8 @@
 // PNG in and out: both decoders, the encoder, text, colour tags and damage.
 #include <openssl/sha.h>
 
+#include <random>
+
 #include "kernel/base/file.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/simd.h"
@@ -56,6 +58,25 @@ TEST(Png, EveryFilterDecodesAtEveryWidthOnEveryInstructionSet) {
         const std::string png = makePng(recipe);
         ASSERT_TRUE(suitsFastReader(parsePng(png)));
         ASSERT_TRUE(readAll(png) == bytesOf(frame)) << set << ", width " << width;
+      }
+    }
+  }
+  capInstructionSet("");
+}
+
+// Noisy rows that are mostly Paeth's are undone four at a time, whatever filters the others have.
+TEST(Png, NoiseDecodesUnderAnyMixOfFilters) {
+  std::mt19937 random(7);
+  for (const std::string& set : availableInstructionSets()) {
+    capInstructionSet(set);
+    for (uint32_t width = 14; width <= 30; ++width) {
+      for (const PngColourType type : {PngColourType::Rgb, PngColourType::Rgba}) {
+        PngRecipe recipe = recipeFor(solidFrame(width, 40, 0xff), type);
+        for (char& sample : recipe.samples) sample = static_cast<char>(random());
+        recipe.filters.resize(40);
+        for (uint8_t& filter : recipe.filters) filter = std::min<uint8_t>(random() % 8, 4);
+        const std::string png = makePng(recipe);
+        ASSERT_TRUE(readAll(png) == decodeWithLibspng(png)) << set << ", width " << width;
       }
     }
   }
