@@ -51,12 +51,7 @@ v1::RenderRequest PictureFile::request() const {
 }
 
 std::string PictureFile::takeBytes(Rendered& rendered) const {
-  v1::RenderReply& reply = rendered.reply;
-  if (reply.has_png() || reply.has_exr()) {
-    std::string bytes = std::move(reply.has_png() ? *reply.mutable_png() : *reply.mutable_exr());
-    reply.clear_picture();
-    return bytes;
-  }
+  if (std::optional<std::string> file = rendered.takeFile()) return std::move(*file);
   const Frame& frame = rendered.frame;
   if (endsIn(kRaw) || endsIn(kRawHalves))
     return {reinterpret_cast<const char*>(frame.pixels.data()), frame.pixels.size()};

@@ -29,7 +29,7 @@ class RenderCommand final : public Command {
       renderFrames(scene_, range_, file_, shared);
       return ExitCode::Success;
     }
-    Rendered rendered = scene_.submit(file_.request(), shared, &Client::render);
+    Rendered rendered = scene_.render(file_.request(), shared);
     writeFile(file_.path(), file_.takeBytes(rendered));
     const v1::RenderReply& reply = rendered.reply;
     if (shared.json) {

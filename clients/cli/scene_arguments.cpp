@@ -28,4 +28,13 @@ void SceneArguments::declare(Arguments& arguments) {
   importFlags_.declare(arguments);
 }
 
+Rendered SceneArguments::render(const v1::RenderRequest& settings, const SharedOptions& shared) const {
+  const Owned<v1::Scene> scene = importOwnedSceneFile(path_, importFlags_.options());
+  Owned<v1::RenderRequest> request;
+  *request = settings;
+  request->unsafe_arena_set_allocated_scene(scene.get());
+  setViewAndLane(*request, shared);
+  return sendNamingFile(std::move(request), shared, &Client::render);
+}
+
 }  // namespace karat::cli

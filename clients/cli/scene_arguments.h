@@ -26,8 +26,22 @@ class SceneArguments {
   template <typename Request, typename Send>
   auto submit(Request request, const SharedOptions& shared, Send send) const {
     *request.mutable_scene() = importSceneFile(path_, importFlags_.options());
+    setViewAndLane(request, shared);
+    return sendNamingFile(std::move(request), shared, send);
+  }
+
+  // The same for one frame, with the scene in an arena.
+  Rendered render(const v1::RenderRequest& settings, const SharedOptions& shared) const;
+
+ private:
+  template <typename Request>
+  void setViewAndLane(Request& request, const SharedOptions& shared) const {
     request.mutable_view()->MergeFrom(view_);
     if constexpr (!std::is_same_v<Request, v1::PickRequest>) request.set_lane(shared.lane);
+  }
+
+  template <typename Request, typename Send>
+  auto sendNamingFile(Request request, const SharedOptions& shared, Send send) const {
     const std::unique_ptr<Client> client = shared.connect();
     try {
       auto answer = std::invoke(send, *client, std::move(request));
@@ -39,7 +53,6 @@ class SceneArguments {
     }
   }
 
- private:
   static const v1::Provenance& provenanceOf(const Rendered& rendered) { return rendered.reply.provenance(); }
   static const v1::Provenance& provenanceOf(const v1::BenchReply& reply) { return reply.provenance(); }
   static const v1::Provenance& provenanceOf(const v1::PickReply& /*reply*/) {

@@ -94,7 +94,7 @@ void Backlog::answered(const Taken& parcel, BatchAnswer answer) {
         Clock::now() + std::max<Clock::duration>(answer.retryAfter, backoffAfter(parcel->refusals));
     return putBack(parcel);
   }
-  if (parcel->offer && parcel->offer->amend(*failure, *parcel->message.mutable_request()->mutable_scene()))
+  if (parcel->offer && parcel->offer->amend(*failure, *(*parcel->request)->mutable_scene()))
     return putBack(parcel);
   settle(*parcel, std::move(answer.outcome));
 }
@@ -118,15 +118,16 @@ void Backlog::putBack(Taken parcel) {
 
 Backlog::Taken Backlog::make(size_t index) {
   auto parcel = std::make_shared<Parcel>();
-  parcel->message.set_id(index);
-  v1::RenderRequest& request = *parcel->message.mutable_request();
+  parcel->message->set_id(index);
   try {
-    request = batch_.request(index);
-    parcel->bytes = requireSendable(parcel->message);
+    parcel->request = batch_.request(index);
+    parcel->message->unsafe_arena_set_allocated_request(parcel->request->get());
+    parcel->bytes = requireSendable(*parcel->message);
   } catch (const Error& error) {
     settle(*parcel, error);
     return nullptr;
   }
+  v1::RenderRequest& request = **parcel->request;
   if (!request.scene().assets().empty()) parcel->offer.emplace(*request.mutable_scene());
   return parcel;
 }
@@ -134,7 +135,7 @@ Backlog::Taken Backlog::make(size_t index) {
 void Backlog::settle(const Parcel& parcel, BatchOutcome outcome) {
   {
     const std::lock_guard turn(delivering_);
-    batch_.done(parcel.message.id(), std::move(outcome));
+    batch_.done(parcel.message->id(), std::move(outcome));
   }
   const std::lock_guard lock(mutex_);
   std::erase_if(scouts_, [&](const auto& scout) { return scout.second == &parcel; });

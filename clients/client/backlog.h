@@ -25,7 +25,8 @@ class Backlog {
   using Clock = std::chrono::steady_clock;
 
   struct Parcel {
-    v1::BatchRequest message;
+    std::optional<Owned<v1::RenderRequest>> request;
+    Owned<v1::BatchRequest> message;  // borrows the request
     std::optional<AssetOffer> offer;
     size_t bytes = 0;
     int losses = 0;

@@ -22,7 +22,7 @@ struct FrameBatch {
   size_t count = 0;
   // Called as each frame's turn comes, so that only a few scenes are in memory. An Error that it throws
   // becomes that frame's outcome.
-  std::function<v1::RenderRequest(size_t index)> request;
+  std::function<Owned<v1::RenderRequest>(size_t index)> request;
   // Called once for each frame. If it throws, the batch is abandoned and the exception reaches the caller.
   std::function<void(size_t index, BatchOutcome outcome)> done;
 };
@@ -33,7 +33,7 @@ class Client {
  public:
   virtual ~Client() = default;
 
-  virtual Rendered render(v1::RenderRequest request) = 0;
+  virtual Rendered render(Owned<v1::RenderRequest> request) = 0;
   // Returns when every frame is done. All have this release's pixel revision. A frame that a server leaves
   // unanswered is sent again, a few times at most. Throws if no server is left, and then some have no
   // outcome.

@@ -105,8 +105,7 @@ std::chrono::milliseconds Connection::patience() const {
   return answered_ ? options_.patience : std::min(options_.patience, std::chrono::milliseconds(500));
 }
 
-std::optional<Error> Connection::refusalForSize(const google::protobuf::Message& request) {
-  const size_t bytes = request.ByteSizeLong();
+std::optional<Error> Connection::refusalForSize(size_t bytes) {
   v1::InfoReply info;
   if (bytes <= kBytesThatAnyServerTakes || !stub_->Info(newCall().get(), {}, &info).ok()) return std::nullopt;
   const size_t most = info.limits().request_bytes();

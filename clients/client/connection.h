@@ -30,7 +30,7 @@ class Connection {
 
   // Asks the server for its limit, if the request is large. gRPC would cut one that is far over it off, with
   // a status that invites a retry.
-  std::optional<Error> refusalForSize(const google::protobuf::Message& request);
+  std::optional<Error> refusalForSize(size_t bytes);
 
   // A Fault names the server. Other errors are about the request, and read as they would in process.
   Error errorOf(const grpc::Status& status) const;

@@ -9,7 +9,7 @@ class LocalClient final : public Client {
  public:
   explicit LocalClient(EngineOptions options) : options_(options), engine_(std::move(options)) {}
 
-  Rendered render(v1::RenderRequest request) override { return engine_.render(request); }
+  Rendered render(Owned<v1::RenderRequest> request) override { return engine_.render(*request); }
 
   void renderBatch(const FrameBatch& batch) override {
     parallelFor(batch.count, 1, [&](size_t begin, size_t end) {
@@ -51,7 +51,7 @@ class LocalClient final : public Client {
  private:
   BatchOutcome outcomeOf(const FrameBatch& batch, size_t index) {
     try {
-      return engine_.render(batch.request(index));
+      return engine_.render(*batch.request(index));
     } catch (const Error& error) {
       return error;
     }

@@ -28,7 +28,7 @@ class Unanswered {
  public:
   void add(const Backlog::Taken& parcel) {
     const std::lock_guard lock(mutex_);
-    parcels_[parcel->message.id()] = parcel;
+    parcels_[parcel->message->id()] = parcel;
   }
 
   // Null if there is no such request.
@@ -153,13 +153,15 @@ class FarmRun {
   void sendAll(BatchCall& call, Unanswered& unanswered, Backlog::Taken parcel, size_t quota) {
     const FarmClock::time_point end = FarmClock::now() + kStreamLife;
     while (parcel) {
-      if (std::optional<Error> refusal = connection_.refusalForSize(parcel->message)) {
-        backlog_.answered(parcel, {parcel->message.id(), std::move(*refusal), grpc::OUT_OF_RANGE});
+      // An offer changes the size.
+      const size_t bytes = parcel->offer ? parcel->message->ByteSizeLong() : parcel->bytes;
+      if (std::optional<Error> refusal = connection_.refusalForSize(bytes)) {
+        backlog_.answered(parcel, {parcel->message->id(), std::move(*refusal), grpc::OUT_OF_RANGE});
         break;
       }
       unanswered.add(parcel);
       const bool last = --quota == 0;
-      if (!call.send(parcel->message, last) || last) return;
+      if (!call.send(*parcel->message, last) || last) return;
       parcel = nullptr;
       if (unanswered.waitForFewerThan(window_) && FarmClock::now() < end) parcel = backlog_.tryTake();
     }
@@ -201,7 +203,7 @@ class FarmRun {
 
 }  // namespace
 
-Rendered renderRemotely(Connection& connection, v1::RenderRequest request) {
+Rendered renderRemotely(Connection& connection, Owned<v1::RenderRequest> request) {
   BatchOutcome result;
   const FrameBatch one{1, [&](size_t) { return std::move(request); },
                        [&](size_t, BatchOutcome outcome) { result = std::move(outcome); }};

@@ -7,7 +7,7 @@ namespace karat {
 
 // One frame, of whatever pixel revision. A stream serves here too, because rows that arrive in chunks are
 // copied while they are in cache.
-Rendered renderRemotely(Connection& connection, v1::RenderRequest request);
+Rendered renderRemotely(Connection& connection, Owned<v1::RenderRequest> request);
 
 void renderBatchRemotely(Connection& connection, const FrameBatch& batch);
 

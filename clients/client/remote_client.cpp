@@ -40,7 +40,7 @@ class RemoteClient final : public Client {
  public:
   explicit RemoteClient(const RemoteOptions& options) : connection_(options) {}
 
-  Rendered render(v1::RenderRequest request) override {
+  Rendered render(Owned<v1::RenderRequest> request) override {
     return renderRemotely(connection_, std::move(request));
   }
 
@@ -85,8 +85,7 @@ class RemoteClient final : public Client {
   template <typename Request, typename Reply>
   Reply call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Reply*),
              const Request& request) {
-    requireSendable(request);
-    if (const auto refusal = connection_.refusalForSize(request)) throw Error(*refusal);
+    if (const auto refusal = connection_.refusalForSize(requireSendable(request))) throw Error(*refusal);
     Reply reply;
     const grpc::Status status = (connection_.stub().*method)(connection_.newCall().get(), request, &reply);
     if (!status.ok()) throw connection_.errorOf(status);

@@ -110,8 +110,7 @@ class RangeRun {
 }  // namespace
 
 void renderFramesRemotely(Connection& connection, v1::FramesRequest request, const FrameHandler& handle) {
-  requireSendable(request);
-  if (const auto refusal = connection.refusalForSize(request)) throw Error(*refusal);
+  if (const auto refusal = connection.refusalForSize(requireSendable(request))) throw Error(*refusal);
   RangeRun(connection, std::move(request), handle).run();
 }
 

@@ -9,6 +9,7 @@
 #include <bit>
 #include <cstdlib>
 #include <deque>
+#include <map>
 #include <mutex>
 #include <new>
 
@@ -88,6 +89,15 @@ BlockPool& blockPool() {
   return pool;
 }
 
+// The blocks that operator new has taken from the pool.
+struct LentBlocks {
+  std::mutex mutex;
+  std::map<void*, std::shared_ptr<void>> owners;
+};
+
+// Null until the heap is kept tight, and then never destroyed.
+std::atomic<LentBlocks*> lentBlocks = nullptr;
+
 }  // namespace
 
 size_t recycledCapacity(size_t bytes) {
@@ -125,6 +135,29 @@ void keepHeapTight(int threads) {
   mallopt(M_ARENA_MAX, threads + 1);
   mallopt(M_MMAP_THRESHOLD, kHugePage);
   mallopt(M_TRIM_THRESHOLD, 2 * kHugePage);
+  static auto& lent = *new LentBlocks;
+  lentBlocks = &lent;
+}
+
+void* allocateIfLarge(size_t bytes) {
+  LentBlocks* const lent = bytes < kHugePage || bytes > mostIdleBytes ? nullptr : lentBlocks.load();
+  if (!lent) return nullptr;
+  std::shared_ptr<void> block = allocateRecycled(bytes);
+  void* const memory = block.get();
+  // A charge might wait for other threads, which must not then wait for this lock.
+  const AllowanceScope unmetered(nullptr);
+  const std::lock_guard lock(lent->mutex);
+  lent->owners.emplace(memory, std::move(block));
+  return memory;
+}
+
+bool freeIfLarge(void* memory) noexcept {
+  LentBlocks* const lent = reinterpret_cast<uintptr_t>(memory) % kHugePage != 0 ? nullptr : lentBlocks.load();
+  if (!lent || !memory) return false;
+  std::unique_lock lock(lent->mutex);
+  const auto node = lent->owners.extract(memory);
+  lock.unlock();
+  return !node.empty();
 }
 
 void returnFreedMemory() { malloc_trim(0); }

@@ -19,6 +19,12 @@ void keepHeapRoomy();
 // MiB, in each of eight arenas for every core of the machine. Call it before that many threads have started.
 void keepHeapTight(int threads);
 
+// For operator new, from keepHeapTight on: blocks that malloc would map afresh each time are recycled as
+// Buffers are, since their page faults would be much of a request's time. These charge and credit the
+// Allowance themselves. The first returns null for any other size, and the second false for any other block.
+void* allocateIfLarge(size_t bytes);
+bool freeIfLarge(void* memory) noexcept;
+
 // Gives malloc's free pages back to the system. It takes up to a few milliseconds.
 void returnFreedMemory();
 

@@ -6,6 +6,7 @@
 #include <new>
 
 #include "kernel/base/allowance.h"
+#include "kernel/base/heap.h"
 
 namespace {
 
@@ -24,6 +25,7 @@ void* allocateCharged(size_t bytes, Allocate allocate) {
 }
 
 void freeCredited(void* memory) noexcept {
+  if (karat::freeIfLarge(memory)) return;
   if (karat::currentAllowance()) karat::creditMemory(malloc_usable_size(memory));
   std::free(memory);
 }
@@ -41,6 +43,7 @@ void* newOrNull(Arguments... arguments) noexcept {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 void* operator new(size_t bytes) {
+  if (void* recycled = karat::allocateIfLarge(bytes)) return recycled;
   return allocateCharged(bytes, [&] { return std::malloc(bytes); });
 }
 

@@ -22,14 +22,9 @@ v1::Scene sceneOfPicture(std::string bytes) {
   return scene;
 }
 
-}  // namespace
-
-bool isSceneFile(const std::filesystem::path& path) {
-  return isMessageFile(path) || svg::hasSvgExtension(path) || cellFormatOf(path);
-}
-
-v1::Scene importScene(const std::filesystem::path& name, std::string bytes,
-                      const v1::ImportOptions& options) {
+// Nothing, and `bytes` as they were, if they are a scene already.
+std::optional<v1::Scene> importOtherFormat(const std::filesystem::path& name, std::string& bytes,
+                                           const v1::ImportOptions& options) {
   try {
     if (isAssetImage(bytes) || hasImageExtension(name)) return sceneOfPicture(std::move(bytes));
     if (name.has_extension() ? svg::hasSvgExtension(name) : svg::looksLikeSvg(bytes))
@@ -45,6 +40,18 @@ v1::Scene importScene(const std::filesystem::path& name, std::string bytes,
          ".ans, .esc or .txt), nor a PNG, JPEG or WebP picture",
          name.string());
   }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool isSceneFile(const std::filesystem::path& path) {
+  return isMessageFile(path) || svg::hasSvgExtension(path) || cellFormatOf(path);
+}
+
+v1::Scene importScene(const std::filesystem::path& name, std::string bytes,
+                      const v1::ImportOptions& options) {
+  if (std::optional<v1::Scene> made = importOtherFormat(name, bytes, options)) return std::move(*made);
   v1::Scene scene;
   readMessage(name, std::move(bytes), scene);
   return scene;
@@ -53,6 +60,20 @@ v1::Scene importScene(const std::filesystem::path& name, std::string bytes,
 v1::Scene importSceneFile(const std::filesystem::path& path, const v1::ImportOptions& options) {
   v1::Scene scene = importScene(path, readFile(path), options);
   readAssetFiles(scene, path);
+  return scene;
+}
+
+Owned<v1::Scene> importOwnedScene(const std::filesystem::path& name, std::string bytes,
+                                  const v1::ImportOptions& options) {
+  if (std::optional<v1::Scene> made = importOtherFormat(name, bytes, options)) return std::move(*made);
+  Owned<v1::Scene> scene;
+  readMessage(name, std::move(bytes), *scene);
+  return scene;
+}
+
+Owned<v1::Scene> importOwnedSceneFile(const std::filesystem::path& path, const v1::ImportOptions& options) {
+  Owned<v1::Scene> scene = importOwnedScene(path, readFile(path), options);
+  readAssetFiles(*scene, path);
   return scene;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "karat/v1/import.pb.h"
+#include "kernel/message/owned.h"
 
 namespace karat {
 
@@ -23,6 +24,11 @@ v1::Scene importScene(const std::filesystem::path& name, std::string bytes,
 
 // For clients: also reads the files that the scene's assets name.
 v1::Scene importSceneFile(const std::filesystem::path& path, const v1::ImportOptions& options = {});
+
+// The same two, for a scene that is drawn and then dropped.
+Owned<v1::Scene> importOwnedScene(const std::filesystem::path& name, std::string bytes,
+                                  const v1::ImportOptions& options);
+Owned<v1::Scene> importOwnedSceneFile(const std::filesystem::path& path, const v1::ImportOptions& options);
 
 // For clients: reads the fonts and assets that options name, relative to the file that they stand in.
 void readOptionFiles(v1::ImportOptions& options, const std::filesystem::path& holder);

@@ -23,12 +23,8 @@ inline constexpr int kMostMessageDepth = 100;
 // a copy. Google's well-known types have no special form here, since the API uses none.
 void readJson(std::string json, google::protobuf::Message& message);
 
-// Replaces `message` with its binary form. Refuses what requireKnown() does, and NaN and infinity.
+// Replaces `message` with its binary form. Refuses unknown fields and enum numbers, and NaN and infinity.
 void readBinary(std::string_view bytes, google::protobuf::Message& message);
-
-// For a message that something else parsed, such as gRPC: refuses unknown fields and unknown enum numbers.
-// It reads no numeric column, so a batch costs the same at any length.
-void requireKnown(const google::protobuf::Message& message);
 
 // Whether the extension is .json or .pb, in any letter case.
 bool isMessageFile(const std::filesystem::path& path);

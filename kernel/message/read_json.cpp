@@ -1,4 +1,5 @@
-// ProtoJSON -> message. simdjson walks the text once, and reflection stores each value as it comes.
+// ProtoJSON -> message. simdjson walks the text once, and reflection stores each value as it comes. A long
+// array is cut into pieces, which threads read as documents of their own.
 #include <google/protobuf/message.h>
 #include <google/protobuf/stubs/strutil.h>
 #include <simdjson.h>
@@ -8,9 +9,11 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <tuple>
 #include <unordered_set>
 
 #include "kernel/base/error.h"
+#include "kernel/base/parallel.h"
 #include "kernel/message/columns.h"
 #include "kernel/message/field_path.h"
 #include "kernel/message/json_text.h"
@@ -43,27 +46,50 @@ const char* firstInvalidUtf8(std::string_view text) {
   }
 }
 
+// `elements` end with the comma or bracket that follows them, and perhaps with spaces.
+std::string asArray(std::string_view elements) {
+  elements = elements.substr(0, elements.find_last_of(",]"));
+  std::string array;
+  array.reserve(elements.size() + 2 + simdjson::SIMDJSON_PADDING);
+  array.append("[").append(elements).append("]");
+  return array;
+}
+
+// Of a long array. It ends where the next begins.
+struct ArrayPiece {
+  const char* begin;
+  int firstIndex;
+};
+
 class JsonReader {
  public:
-  explicit JsonReader(std::string json) : text_(std::move(json), simdjson::SIMDJSON_PADDING) {}
+  JsonReader(const JsonText& text, simdjson::ondemand::parser& parser) : text_(text), parser_(parser) {}
+
+  // If that fails, pieces cannot say where.
+  void cutLongArrays() { pieceBytes_ = 64 << 10; }
 
   void read(Message& message) {
+    message.Clear();
+    JsonValue root = open('{');
+    readMessage(root, message);
+    if (nextToken() != text_.end()) text_.failExpecting(nextToken(), "the end of the text");
+  }
+
+ private:
+  JsonValue open(char bracket) {
     const std::string_view text = text_.view();
     const auto error =
         parser_.iterate(text.data(), text.size(), text.size() + simdjson::SIMDJSON_PADDING).get(document_);
     if (error == simdjson::UTF8_ERROR) text_.failAt(firstInvalidUtf8(text), "the text is not valid UTF-8");
     if (error == simdjson::UNCLOSED_STRING || error == simdjson::UNESCAPED_CHARS) text_.failAtBrokenString();
     const char* first = text_.skipSpace(text.data());
-    if (*first != '{') text_.failExpecting(first, "a JSON object");
+    if (*first != bracket) text_.failExpecting(first, "a JSON object");
     if (error) fail(ErrorCode::OverLimit, "cannot read the JSON: {}", simdjson::error_message(error));
-
     JsonValue root;
     if (document_.get_value().get(root)) text_.failExpecting(text_.end(), "'}'");
-    readMessage(root, message);
-    if (nextToken() != text_.end()) text_.failExpecting(nextToken(), "the end of the text");
+    return root;
   }
 
- private:
   const char* nextToken() {
     const char* at = nullptr;
     return document_.current_location().get(at) ? text_.end() : at;
@@ -91,6 +117,13 @@ class JsonReader {
     refuse(at, fmt::format("expected {}, not {}", expected, found));
   }
 
+  [[noreturn]] void refuseMember(const char* separator, bool first) const {
+    if (!first && *separator != ',') text_.failExpecting(separator, "',' or '}'");
+    const char* const keyStart = text_.skipSpace(separator + 1);
+    if (*keyStart != '"') text_.failExpecting(keyStart, "a name in double quotes");
+    text_.failAt(keyStart, "expected ':' after this name");
+  }
+
   // Calls visit(key, where the key starts, value).
   template <typename Visit>
   void forEachMember(JsonValue& value, const Visit& visit) {
@@ -99,12 +132,10 @@ class JsonReader {
     if (value.get_object().get(object)) refuseType(opening, "an object");
     const char* separator = opening;
     for (auto result : object) {
-      if (separator != opening && *separator != ',') text_.failExpecting(separator, "',' or '}'");
-      const char* const keyStart = text_.skipSpace(separator + 1);
-      if (*keyStart != '"') text_.failExpecting(keyStart, "a name in double quotes");
       simdjson::ondemand::field member;
+      if (std::move(result).get(member)) refuseMember(separator, separator == opening);
+      const char* const keyStart = member.key().raw() - 1;
       std::string_view key;
-      if (std::move(result).get(member)) text_.failAt(keyStart, "expected ':' after this name");
       if (member.unescaped_key().get(key)) text_.failAt(keyStart, "this name has a bad escape");
       visit(key, keyStart, member.value());
       separator = nextToken();
@@ -124,6 +155,49 @@ class JsonReader {
       visit(result.value_unsafe());
       separator = nextToken();
     }
+  }
+
+  // Visits all of a short array, and returns nothing. Of a long one it returns the pieces after the first,
+  // and then their end.
+  template <typename Visit>
+  std::vector<ArrayPiece> forFirstPiece(JsonValue& value, const Visit& visit) {
+    // A few large elements, such as layers, are better cut up within.
+    constexpr int kFewestInFirst = 16;
+    std::vector<ArrayPiece> pieces;
+    const char* begin = startOf(value);
+    int count = 0;
+    forEachElement(value, [&](JsonValue& element) {
+      if (startOf(element) - begin >= pieceBytes_ && count >= kFewestInFirst)
+        pieces.push_back({begin = startOf(element), count});
+      if (pieces.empty()) visit(element);
+      ++count;
+    });
+    if (!pieces.empty()) pieces.push_back({nextToken(), count});
+    return pieces;
+  }
+
+  // Calls visit(a reader, element, index), on any thread.
+  template <typename Visit>
+  void forLaterPieces(const std::vector<ArrayPiece>& pieces, const Visit& visit) const {
+    parallelFor(pieces.size() - 1, 2, [&](size_t begin, size_t end) {
+      simdjson::ondemand::parser parser;
+      for (size_t i = begin; i < end; ++i) {
+        const JsonText text(asArray({pieces[i].begin, pieces[i + 1].begin}), simdjson::SIMDJSON_PADDING);
+        JsonReader reader(text, parser);
+        reader.path_ = path_;
+        JsonValue array = reader.open('[');
+        int index = pieces[i].firstIndex;
+        // Damaged text may skip as one number of elements, and read as another.
+        const auto requireCount = [&](bool right) {
+          if (!right) fail(ErrorCode::BadInput, "the array is damaged");
+        };
+        reader.forEachElement(array, [&](JsonValue& element) {
+          requireCount(index < pieces[i + 1].firstIndex);
+          visit(reader, element, index++);
+        });
+        requireCount(index == pieces[i + 1].firstIndex && reader.nextToken() == text.end());
+      }
+    });
   }
 
   const FieldDescriptor* findField(const Descriptor& type, std::string_view key, const char* at) const {
@@ -180,18 +254,41 @@ class JsonReader {
     const bool numeric = withNumberType(field, [&]<typename Number>(Number) {
       readColumn(value, mutableColumn<Number>(message, reflection, field));
     });
-    if (!numeric)
-      forEachElement(value, [&](JsonValue& element) { readValue(element, message, reflection, field); });
+    if (numeric) return;
+    if (field.cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE)
+      return readMessages(value, message, reflection, field);
+    forEachElement(value, [&](JsonValue& element) { readValue(element, message, reflection, field); });
   }
 
-  // Nearly all of a large scene passes through here.
+  void readMessages(JsonValue& value, Message& message, const Reflection& reflection,
+                    const FieldDescriptor& field) {
+    const std::vector<ArrayPiece> pieces = forFirstPiece(
+        value, [&](JsonValue& element) { readMessage(element, *reflection.AddMessage(&message, &field)); });
+    if (pieces.empty()) return;
+    std::vector<Message*> elements(pieces.back().firstIndex);
+    for (size_t i = pieces.front().firstIndex; i < elements.size(); ++i)
+      elements[i] = reflection.AddMessage(&message, &field);
+    forLaterPieces(pieces, [&](JsonReader& reader, JsonValue& element, int index) {
+      reader.readMessage(element, *elements[index]);
+    });
+  }
+
+  // Nearly all of a large scene passes through here. The column is allocated once, when its length is known.
   template <typename Number>
   [[gnu::flatten]] void readColumn(JsonValue& value, google::protobuf::RepeatedField<Number>& column) {
-    // Counting commas first costs less than growing, which would touch twice the memory.
-    std::string_view rest(startOf(value), text_.end());
-    rest = rest.substr(0, rest.find(']'));
-    if (rest.size() > 1) column.Reserve(static_cast<int>(std::ranges::count(rest, ',')) + 1);
-    forEachElement(value, [&](JsonValue& element) { column.Add(readNumber<Number>(element)); });
+    auto& first = std::get<std::vector<Number>>(numbers_);
+    first.clear();
+    const std::vector<ArrayPiece> pieces =
+        forFirstPiece(value, [&](JsonValue& element) { first.push_back(readNumber<Number>(element)); });
+    const int length = pieces.empty() ? static_cast<int>(first.size()) : pieces.back().firstIndex;
+    if (length == 0) return;
+    column.Reserve(length);
+    Number* const numbers = column.AddNAlreadyReserved(length);
+    std::ranges::copy(first, numbers);
+    if (pieces.empty()) return;
+    forLaterPieces(pieces, [numbers](JsonReader& reader, JsonValue& element, int index) {
+      numbers[index] = reader.readNumber<Number>(element);
+    });
   }
 
   void readMap(JsonValue& value, Message& message, const Reflection& reflection,
@@ -328,18 +425,31 @@ class JsonReader {
     }
   }
 
-  JsonText text_;
-  simdjson::ondemand::parser parser_;
+  const JsonText& text_;
+  simdjson::ondemand::parser& parser_;
+  ptrdiff_t pieceBytes_ = PTRDIFF_MAX;
   simdjson::ondemand::document document_;
   std::vector<FieldStep> path_;
   std::vector<const FieldDescriptor*> seen_;  // the keys so far of every open object
+  std::tuple<std::vector<double>, std::vector<float>, std::vector<int32_t>, std::vector<int64_t>,
+             std::vector<uint32_t>, std::vector<uint64_t>>
+      numbers_;
 };
 
 }  // namespace
 
 void readJson(std::string json, Message& message) {
-  message.Clear();
-  JsonReader(std::move(json)).read(message);
+  const JsonText text(std::move(json), simdjson::SIMDJSON_PADDING);
+  simdjson::ondemand::parser parser;
+  try {
+    JsonReader reader(text, parser);
+    reader.cutLongArrays();
+    reader.read(message);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::BadInput && error.code() != ErrorCode::OverLimit) throw;
+    // Reading it in order finds the first error, and its place.
+    JsonReader(text, parser).read(message);
+  }
 }
 
 }  // namespace karat

@@ -34,6 +34,12 @@ bool readsBackdrop(const v1::Item& item) {
          std::ranges::any_of(group.items(), readsBackdrop);
 }
 
+// Growing by steps would touch twice the fresh memory, which is most of what planning many items costs.
+template <typename T>
+void makeRoom(std::vector<T>& list, size_t more) {
+  if (list.size() + more > list.capacity()) list.reserve(std::max(list.size() + more, 2 * list.capacity()));
+}
+
 MaskStyle readMaskStyle(const v1::Mask& mask) {
   constexpr double kMostGain = 1e6;
   return {(mask.kind() != v1::Mask::ALPHA ? kMaskByLuminance : 0) |
@@ -73,6 +79,8 @@ Plan Planner::run(const v1::Scene& scene, const v1::View& view, PlanOptions opti
     const PathLink& path = keep({nullptr, index});
     const Place& place =
         enterLayer(layer, layer.has_clip() ? clipped(whole, layer.clip(), path) : whole, path);
+    makeRoom(plan_.canvases[0].steps, layer.items_size());
+    makeRoom(plan_.commands, layer.items_size());
     for (int item = 0; item < layer.items_size(); ++item) {
       const auto first = static_cast<uint32_t>(frame.steps.size());
       addItem(layer.items(item), place, {&path, item});
@@ -114,6 +122,7 @@ void Planner::addItems(const Items& items, const Place& place, const PathLink& h
          kMostGroupDepth);
   }
   const PathLink& path = keep(holder);
+  makeRoom(plan_.canvases[place.canvas].steps, items.size());
   for (int i = 0; i < items.size(); ++i) addItem(items[i], place, {&path, i}, clips);
   --depth_;
 }

@@ -80,12 +80,19 @@ Reply replyAbout(const DrawnFrame& drawn, const SceneAssets& assets) {
 
 }  // namespace
 
-std::optional<v1::Scene> importFileOf(const v1::RenderRequest& request) {
+std::optional<std::string> Rendered::takeFile() {
+  if (!reply.has_png() && !reply.has_exr()) return std::nullopt;
+  std::string file = std::move(reply.has_png() ? *reply.mutable_png() : *reply.mutable_exr());
+  reply.clear_picture();
+  return file;
+}
+
+std::optional<Owned<v1::Scene>> importFileOf(const v1::RenderRequest& request) {
   if (!request.has_file()) return std::nullopt;
   if (request.has_scene()) fail(ErrorCode::BadInput, "file: give either a scene or a file, not both");
   const v1::SceneFile& file = request.file();
   const StageTimer timer(Stage::Parse);
-  return importScene(file.name().empty() ? "file" : file.name(), file.content(), file.options());
+  return importOwnedScene(file.name().empty() ? "file" : file.name(), file.content(), file.options());
 }
 
 Engine::Engine(EngineOptions options) : limits_(options.limits.resolved()) {
@@ -116,8 +123,8 @@ Rendered Engine::render(const v1::RenderRequest& request, const Cancellation& ca
     fail(error.code(), "scan.{}", error.what());
   }
   const v1::View view = viewOf(request);
-  const std::optional<v1::Scene> imported = importFileOf(request);
-  const v1::Scene& scene = imported ? *imported : sceneOf(request);
+  const std::optional<Owned<v1::Scene>> imported = importFileOf(request);
+  const v1::Scene& scene = imported ? **imported : sceneOf(request);
   SceneAssets assets(scene, assetCache_.get());
   DrawnFrame drawn = drawScene(*lanes_, scene, view, request.lane(), assets, cancellation);
   const FrameView frame = drawn.frame.view();

@@ -12,6 +12,7 @@
 #include "kernel/draw/frame.h"
 #include "kernel/gpu/gpu_lane.h"
 #include "kernel/image/image.h"
+#include "kernel/message/owned.h"
 #include "server/engine/lane_choice.h"
 #include "server/engine/limits.h"
 
@@ -37,6 +38,9 @@ struct Rendered {
   v1::RenderReply reply;
   // Empty unless RGBA was asked for and the digest is not the known one.
   Frame frame;
+
+  // Moves the PNG or EXR out of the reply, if it has one.
+  std::optional<std::string> takeFile();
 };
 
 constexpr PixelFormat pixelFormatOf(v1::PixelFormat format) {
@@ -45,7 +49,7 @@ constexpr PixelFormat pixelFormatOf(v1::PixelFormat format) {
 }
 
 // The scene that a request gives as a file. Nothing if it gives none so.
-std::optional<v1::Scene> importFileOf(const v1::RenderRequest& request);
+std::optional<Owned<v1::Scene>> importFileOf(const v1::RenderRequest& request);
 
 class Admission;
 class AssetCache;

@@ -111,8 +111,8 @@ FrameSequence::FrameSequence(Engine& engine, v1::FramesRequest& request, int thr
     : engine_(engine), request_(request), animation_(animationOf(request)), window_(size_t{2} * threads) {
   checkFrameRange(request);
   v1::RenderRequest& each = *request.mutable_request();
-  if (std::optional<v1::Scene> imported = importFileOf(each)) {
-    *each.mutable_scene() = std::move(*imported);
+  if (const std::optional<Owned<v1::Scene>> imported = importFileOf(each)) {
+    *each.mutable_scene() = std::move(**imported);
     each.clear_file();
   }
   if (!each.has_scene()) fail(ErrorCode::BadInput, "scene: the request has none");

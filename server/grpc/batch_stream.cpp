@@ -91,11 +91,10 @@ class BatchStream final : public RawStreamReactor {
 
   // On a request thread.
   void answer(Request& open, Arrival& arrival) {
-    google::protobuf::Arena arena;
-    auto& request = *google::protobuf::Arena::CreateMessage<v1::BatchRequest>(&arena);
-    arrival.decode(request);
-    open.replies = encodeBatchReplies(request.id(), grpc::Status::OK,
-                                      engine_.render(request.request(), arrival.ticket()->cancellation()));
+    const Owned<v1::BatchRequest> request;
+    arrival.decode(*request);
+    open.replies = encodeBatchReplies(request->id(), grpc::Status::OK,
+                                      engine_.render(request->request(), arrival.ticket()->cancellation()));
   }
 
   void reply(std::shared_ptr<Request> request, const grpc::Status& status) {

@@ -193,8 +193,7 @@ class FramesStream final : public RawWriteReactor {
   const Cancellation cancellation_;
 
   std::optional<Arrival> arrival_;
-  google::protobuf::Arena arena_;
-  v1::FramesRequest* request_ = google::protobuf::Arena::CreateMessage<v1::FramesRequest>(&arena_);
+  const Owned<v1::FramesRequest> request_;
   size_t requestBytes_ = 0;
   std::unique_ptr<FrameSequence> sequence_;
 

@@ -140,10 +140,9 @@ class KaratService final : public RawService {
     auto* reactor = new UnaryCall(*call, admission_);
     // The buffer is this call's own. Emptying it early takes a large request out of the peak.
     reactor->start(const_cast<Bytes&>(*in), *out, [handle](Arrival& arrival) {
-      google::protobuf::Arena arena;
-      Request& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
-      arrival.decode(request);
-      return encodeReply(handle(request, arrival.ticket()->cancellation()));
+      const Owned<Request> request;
+      arrival.decode(*request);
+      return encodeReply(handle(*request, arrival.ticket()->cancellation()));
     });
     return reactor;
   }

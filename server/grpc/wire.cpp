@@ -43,11 +43,8 @@ grpc::ByteBuffer bufferOf(const Slices& slices) { return {slices.data(), slices.
 
 // Moves the file or the pixels out. Empty if there is neither.
 grpc::Slice takePicture(Rendered& rendered) {
-  v1::RenderReply& reply = rendered.reply;
-  if (!reply.has_png() && !reply.has_exr()) return sliceOwning(std::move(rendered.frame.pixels));
-  grpc::Slice file = sliceOwning(std::move(reply.has_png() ? *reply.mutable_png() : *reply.mutable_exr()));
-  reply.clear_picture();
-  return file;
+  if (std::optional<std::string> file = rendered.takeFile()) return sliceOwning(std::move(*file));
+  return sliceOwning(std::move(rendered.frame.pixels));
 }
 
 }  // namespace

@@ -113,9 +113,9 @@ void RenderOrder::setParameter(const std::string& name, const std::string& text)
   }
 }
 
-v1::Scene RenderOrder::sceneOf(std::string body) const try {
+Owned<v1::Scene> RenderOrder::sceneOf(std::string body) const try {
   const StageTimer timer(Stage::Parse);
-  return importScene(name_, std::move(body), importOptions_);
+  return importOwnedScene(name_, std::move(body), importOptions_);
 } catch (const Error& error) {
   // JSON is what is left when the content looks like nothing else.
   if (!std::string_view(error.what()).starts_with("body: line 1, column 1:")) throw;
@@ -127,9 +127,11 @@ v1::Scene RenderOrder::sceneOf(std::string body) const try {
 
 HttpResponse RenderOrder::fill(Engine& engine, std::string body, const Cancellation& cancellation) {
   if (body.empty()) fail(ErrorCode::BadInput, "the body is empty; it should be a scene or a picture");
-  v1::RenderRequest request = std::move(request_);
-  *request.mutable_scene() = sceneOf(std::move(body));
-  Rendered rendered = engine.render(request, cancellation);
+  const Owned<v1::Scene> scene = sceneOf(std::move(body));
+  const Owned<v1::RenderRequest> request;
+  *request = request_;
+  request->unsafe_arena_set_allocated_scene(scene.get());
+  Rendered rendered = engine.render(*request, cancellation);
 
   const v1::RenderReply& reply = rendered.reply;
   HttpFields headers{{"ETag", fmt::format("\"{}\"", reply.digest())},

@@ -22,10 +22,10 @@ class RenderOrder {
   enum class Format { Png, Jpeg, Webp, Json };
 
   void setParameter(const std::string& name, const std::string& text);
-  v1::Scene sceneOf(std::string body) const;
+  Owned<v1::Scene> sceneOf(std::string body) const;
   HttpResponse responseWith(Rendered rendered) const;
 
-  v1::RenderRequest request_;
+  v1::RenderRequest request_;  // without its scene
   std::filesystem::path name_ = "body";
   v1::ImportOptions importOptions_;
   Format format_ = Format::Png;

@@ -1,7 +1,8 @@
-// Times reading and printing scenes as JSON beside Protobuf's own code, and the check of a parsed request.
+// Times reading and printing scenes as JSON beside Protobuf's own code, and reading their binary form.
 #include <benchmark/benchmark.h>
 #include <google/protobuf/util/json_util.h>
 
+#include "kernel/message/owned.h"
 #include "kernel/message/read.h"
 #include "kernel/message/write.h"
 #include "tests/support/scenes.h"
@@ -24,40 +25,42 @@ v1::Scene separateItems() {
   return scene;
 }
 
-using Operation = void (*)(const v1::Scene& scene, const std::string& json);
+struct Forms {
+  v1::Scene scene;
+  std::string json = toJson(scene, ZeroValues::Omit);
+  std::string binary = toBinary(scene);
+};
+
+using Operation = void (*)(const Forms& forms);
 
 const std::pair<const char*, Operation> kOperations[] = {
-    {"read/karat",
-     [](const v1::Scene&, const std::string& json) {
-       v1::Scene read;
-       readJson(json, read);
-     }},
+    {"read/karat", [](const Forms& forms) { readJson(forms.json, *Owned<v1::Scene>()); }},
     {"read/protobuf",
-     [](const v1::Scene&, const std::string& json) {
-       v1::Scene read;
-       if (!google::protobuf::util::JsonStringToMessage(json, &read).ok()) std::abort();
+     [](const Forms& forms) {
+       if (!google::protobuf::util::JsonStringToMessage(forms.json, Owned<v1::Scene>().get()).ok())
+         std::abort();
      }},
-    {"print/karat", [](const v1::Scene& scene, const std::string&) { toJson(scene, ZeroValues::Omit); }},
+    {"print/karat", [](const Forms& forms) { toJson(forms.scene, ZeroValues::Omit); }},
     {"print/protobuf",
-     [](const v1::Scene& scene, const std::string&) {
+     [](const Forms& forms) {
        std::string json;
-       if (!google::protobuf::util::MessageToJsonString(scene, &json).ok()) std::abort();
+       if (!google::protobuf::util::MessageToJsonString(forms.scene, &json).ok()) std::abort();
      }},
-    {"require_known", [](const v1::Scene& scene, const std::string&) { requireKnown(scene); }},
+    {"read_binary", [](const Forms& forms) { readBinary(forms.binary, *Owned<v1::Scene>()); }},
 };
 
 [[maybe_unused]] const bool kRegistered = [] {
   for (const std::string name : {"thumb", "scatter", "items"}) {
     for (const auto& entry : kOperations) {
-      benchmark::RegisterBenchmark((name + "/" + entry.first).c_str(),
-                                   [=](benchmark::State& state) {
-                                     const v1::Scene scene =
-                                         name == "items" ? separateItems() : test::workload(name, 1);
-                                     const std::string json = toJson(scene, ZeroValues::Omit);
-                                     for ([[maybe_unused]] auto iteration : state) entry.second(scene, json);
-                                     state.counters["json_bytes"] = static_cast<double>(json.size());
-                                   })
+      benchmark::RegisterBenchmark(
+          (name + "/" + entry.first).c_str(),
+          [=](benchmark::State& state) {
+            const Forms forms{name == "items" ? separateItems() : test::workload(name, 1)};
+            for ([[maybe_unused]] auto iteration : state) entry.second(forms);
+            state.counters["json_bytes"] = static_cast<double>(forms.json.size());
+          })
           ->Unit(benchmark::kMillisecond)
+          ->UseRealTime()
           ->MinTime(0.3);
     }
   }

@@ -7,6 +7,9 @@
 
 #include "karat/v1/scene.pb.h"
 #include "kernel/base/file.h"
+#include "kernel/base/parallel.h"
+#include "kernel/message/owned.h"
+#include "kernel/message/write.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
 
@@ -115,10 +118,56 @@ TEST(ReadBinary, RefusesWhatProtobufWouldKeepInSilence) {
   const std::string bytes = good.SerializeAsString();
   EXPECT_THAT([&] { readBinary(bytes.substr(0, bytes.size() - 1), scene); },
               FailsWith(ErrorCode::BadInput, "truncated"));
-  EXPECT_NO_THROW(requireKnown(good));
-  scene = good;
-  unknown(*scene.mutable_layers(0)->mutable_items(2)->mutable_lines())->AddVarint(99, 1);
-  EXPECT_THAT([&] { requireKnown(scene); }, FailsWith(ErrorCode::BadInput, "unknown field number 99"));
+}
+
+TEST(ReadBinary, CountsAcrossColumnsThatComeInParts) {
+  v1::Lines first;
+  v1::Lines second;
+  for (const double width : {1, 2, 3}) first.add_width(width);
+  second.add_width(4);
+  second.add_width(INFINITY);
+  EXPECT_THAT([&] { readBinary(first.SerializeAsString() + second.SerializeAsString(), first); },
+              FailsWith(ErrorCode::BadInput, "width[4]: expected a finite number, not inf"));
+  v1::Scene scene;
+  (*scene.mutable_animated_palette())["ink"].set_delay(NAN);
+  EXPECT_THAT([&] { readBinary(scene.SerializeAsString(), scene); },
+              FailsWith(ErrorCode::BadInput, R"(animatedPalette["ink"].value.delay: expected a finite)"));
+}
+
+// Both its list of items and its first item's column are long enough to be read in pieces.
+v1::Scene longScene() {
+  v1::Scene scene;
+  v1::Layer& layer = *scene.add_layers();
+  for (int i = 0; i < 3000; ++i) {
+    v1::Quads& quads = *layer.add_items()->mutable_quads();
+    for (int number = 0; number < (i == 0 ? 12'000 : 2); ++number) quads.add_centers(i + number / 7.0);
+    quads.add_color(fmt::format("],{{[ {}", i));
+  }
+  return scene;
+}
+
+TEST(ReadJson, ReadsLongArraysInOrderOnAnyNumberOfThreads) {
+  const v1::Scene scene = longScene();
+  const std::string json = toJson(scene, ZeroValues::Omit);
+  for (const int threads : {1, 3}) {
+    const Owned<v1::Scene> read;
+    Workers(threads).run([&] { readJson(json, *read); });
+    EXPECT_TRUE(read->SerializeAsString() == scene.SerializeAsString()) << threads;
+  }
+}
+
+TEST(ReadJson, NamesTheFirstErrorInALongArray) {
+  const std::string json = toJson(longScene(), ZeroValues::Omit);
+  const auto expectChangeRefused = [&](const std::string& from, const char* to, const char* message) {
+    std::string changed = json;
+    changed.replace(changed.rfind("color"), 5, "later");
+    changed.replace(changed.find(from), from.size(), to);
+    EXPECT_THAT([&] { sceneOf(changed); }, FailsWith(ErrorCode::BadInput, message));
+  };
+  expectChangeRefused(" 1500,", " null,",
+                      "items[0].quads.centers[10500]: expected a finite number, not null");
+  expectChangeRefused(" 1500,", " 1500", "expected ',' or ']'");
+  expectChangeRefused(R"("],{[ 2500")", "7", "layers[0].items[2500].quads.color[0]: expected a string");
 }
 
 TEST(LoadScene, FollowsTheExtensionInAnyCaseAndNamesTheFile) {
