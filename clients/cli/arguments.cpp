@@ -9,32 +9,11 @@
 #include "clients/cli/terminal.h"
 
 namespace karat::cli {
+namespace {
 
-Option Option::required() const { return Option(*option_->required()); }
-
-Option Option::excludes(Option other) const { return Option(*option_->excludes(other.option_)); }
-
-Option Arguments::flag(const std::string& names, bool& value, const std::string& help) {
-  return Option(*command_->add_flag(names, value, help));
-}
-
-Option Arguments::custom(const std::string& names, const std::string& valueName, Setter set,
-                         const std::string& help) {
-  return Option(*add(names, valueName, std::move(set), help));
-}
-
-Option Arguments::repeated(const std::string& names, const std::string& valueName, Setter set,
-                           const std::string& help) {
-  CLI::Option* option = add(names, valueName, std::move(set), help);
-  option->take_all();
-  if (option->get_positional()) option->expected(1, -1)->allow_extra_args();
-  return Option(*option);
-}
-
-CLI::Option* Arguments::add(const std::string& names, const std::string& valueName, Setter set,
-                            const std::string& help) {
-  const std::string longName = names.substr(names.rfind(',') + 1);
-  const auto setEach = [longName, set = std::move(set)](const CLI::results_t& texts) {
+CLI::Option* addOption(CLI::App& command, const std::string& names, const std::string& valueName,
+                       const Arguments::Setter& set, const std::string& help) {
+  const auto setEach = [longName = names.substr(names.rfind(',') + 1), set](const CLI::results_t& texts) {
     try {
       for (const std::string& text : texts) set(text);
     } catch (const Error& error) {
@@ -42,12 +21,49 @@ CLI::Option* Arguments::add(const std::string& names, const std::string& valueNa
     }
     return true;
   };
-  return command_->add_option(names, CLI::callback_t(setEach), help)->type_name(valueName);
+  return command.add_option(names, CLI::callback_t(setEach), help)->type_name(valueName);
 }
 
-CommandLine::CommandLine(const std::string& description, const std::string& version,
+}  // namespace
+
+void Option::required() const { (option_ ? option_ : declare_())->required(); }
+
+void Option::excludes(const Option& other) const {
+  if (option_ && other.option_) option_->excludes(other.option_);
+}
+
+bool Arguments::mayBeGiven(std::string_view names) const {
+  const bool hasOneLongName = names.starts_with("--") && names.find(',') == std::string_view::npos;
+  return !hasOneLongName || std::ranges::any_of(words_, [&](std::string_view word) {
+    return word.starts_with(names) || word.starts_with("--help") || word.starts_with("-h");
+  });
+}
+
+Option Arguments::flag(const std::string& names, bool& value, const std::string& help) {
+  return {[command = command_, names, &value, help] { return command->add_flag(names, value, help); },
+          mayBeGiven(names)};
+}
+
+Option Arguments::custom(const std::string& names, const std::string& valueName, Setter set,
+                         const std::string& help) {
+  return {[=, command = command_, set = std::move(set)] {
+            return addOption(*command, names, valueName, set, help);
+          },
+          mayBeGiven(names)};
+}
+
+Option Arguments::repeated(const std::string& names, const std::string& valueName, Setter set,
+                           const std::string& help) {
+  const auto declare = [=, command = command_, set = std::move(set)] {
+    CLI::Option* option = addOption(*command, names, valueName, set, help)->take_all();
+    return option->get_positional() ? option->expected(1, -1)->allow_extra_args() : option;
+  };
+  return {declare, mayBeGiven(names)};
+}
+
+CommandLine::CommandLine(Words words, const std::string& description, const std::string& version,
                          const std::string& footer)
-    : program_(std::make_unique<CLI::App>(description, "karat")) {
+    : words_(words), program_(std::make_unique<CLI::App>(description, "karat")) {
   program_->set_version_flag("--version", version, "Print the version");
   program_->require_subcommand(0, 1);
   program_->footer(footer);
@@ -57,17 +73,17 @@ CommandLine::CommandLine(const std::string& description, const std::string& vers
 CommandLine::~CommandLine() = default;
 
 Arguments CommandLine::addCommand(const std::string& name, const std::string& summary) {
-  return Arguments(*program_->add_subcommand(name, summary));
+  return {*program_->add_subcommand(name, summary), words_};
 }
 
-std::optional<std::string> CommandLine::parse(int argc, const char* const* argv) {
+std::optional<std::string> CommandLine::parse() {
   const auto failWithHint = [&](std::string_view problem) {
     const std::vector<CLI::App*> chosen = program_->get_subcommands();
     fail(ErrorCode::BadInput, "{}; see karat {}--help", problem,
          chosen.empty() ? "" : chosen.front()->get_name() + " ");
   };
   try {
-    program_->parse(argc, argv);
+    program_->parse(static_cast<int>(words_.size()), words_.data());
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     program_->exit(request, text);

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,14 +21,19 @@ class Option;
 
 namespace karat::cli {
 
+using Words = std::span<const char* const>;
+
+// CLI11 hears of an option only if it can matter, since telling it of all takes as long as drawing an icon.
 class Option {
  public:
-  explicit Option(CLI::Option& option) : option_(&option) {}
+  Option(std::function<CLI::Option*()> declare, bool matters)
+      : declare_(std::move(declare)), option_(matters ? declare_() : nullptr) {}
 
-  Option required() const;
-  Option excludes(Option other) const;
+  void required() const;
+  void excludes(const Option& other) const;
 
  private:
+  std::function<CLI::Option*()> declare_;
   CLI::Option* option_;
 };
 
@@ -37,7 +43,7 @@ class Arguments {
  public:
   using Setter = std::function<void(const std::string& text)>;
 
-  explicit Arguments(CLI::App& command) : command_(&command) {}
+  Arguments(CLI::App& command, Words words) : command_(&command), words_(words) {}
 
   Option flag(const std::string& names, bool& value, const std::string& help);
 
@@ -63,25 +69,27 @@ class Arguments {
   }
 
  private:
-  CLI::Option* add(const std::string& names, const std::string& valueName, Setter set,
-                   const std::string& help);
+  bool mayBeGiven(std::string_view names) const;
 
   CLI::App* command_;
+  Words words_;
 };
 
 // The whole command line: a program with subcommands.
 class CommandLine {
  public:
-  CommandLine(const std::string& description, const std::string& version, const std::string& footer);
+  CommandLine(Words words, const std::string& description, const std::string& version,
+              const std::string& footer);
   ~CommandLine();
 
   Arguments addCommand(const std::string& name, const std::string& summary);
 
   // Calls the setters, and returns the chosen command's name; or nothing, after printing the help or the
   // version. Bad usage is a BadInput error.
-  std::optional<std::string> parse(int argc, const char* const* argv);
+  std::optional<std::string> parse();
 
  private:
+  Words words_;  // the first is the program's name
   std::unique_ptr<CLI::App> program_;
 };
 

@@ -55,7 +55,9 @@ const std::initializer_list<CommandEntry> kCommands = {
     {"info", "Show lanes, devices, limits and versions", makeInfoCommand, kThreads | kServer | kJson},
 };
 
-const CommandEntry* firstCommandIn(std::span<const char* const> words) {
+[[noreturn]] void exitWith(ExitCode code) { exitAtOnce(static_cast<int>(code)); }
+
+const CommandEntry* firstCommandIn(Words words) {
   for (const std::string_view word : words) {
     const CommandEntry* const found = std::ranges::find(kCommands, word, &CommandEntry::name);
     if (found != kCommands.end()) return found;
@@ -63,14 +65,15 @@ const CommandEntry* firstCommandIn(std::span<const char* const> words) {
   return nullptr;
 }
 
-ExitCode runCommandLine(int argc, const char* const* argv) {
+// It ends the process itself, so that nothing is taken apart that the system will take anyway.
+void runCommandLine(Words words) {
   CommandLine commandLine(
-      "Karat draws scenes with the same pixels on every machine, and says whether pixels are right.",
+      words, "Karat draws scenes with the same pixels on every machine, and says whether pixels are right.",
       fmt::format("karat {} (pixel revision {})", KARAT_VERSION, kPixelRevision),
       "Exit codes: 0 success or match; 1 a difference; 2 bad usage, bad input or a fault.");
   SharedOptions shared;
   // Declaring every command's options would take as long as drawing a thumbnail.
-  const CommandEntry* const entry = firstCommandIn({argv + std::min(argc, 1), argv + argc});
+  const CommandEntry* const entry = firstCommandIn(words.subspan(words.empty() ? 0 : 1));
   const std::unique_ptr<Command> command = entry ? entry->make() : nullptr;
   if (entry) {
     Arguments arguments = commandLine.addCommand(entry->name, entry->summary);
@@ -79,15 +82,13 @@ ExitCode runCommandLine(int argc, const char* const* argv) {
   } else {
     for (const CommandEntry& each : kCommands) commandLine.addCommand(each.name, each.summary);
   }
-  if (!commandLine.parse(argc, argv) || !entry) return ExitCode::Success;
+  if (!commandLine.parse() || !entry) exitWith(ExitCode::Success);
 
   shared.applyEnvironment(entry->sharedOptions);
   if (shared.namesServer()) network();
-  ExitCode code = ExitCode::Trouble;
   Workers(static_cast<int>(shared.threads), Workers::Start::OnceRepaid).run([&] {
-    code = command->run(shared);
+    exitWith(command->run(shared));
   });
-  return code;
 }
 
 }  // namespace
@@ -96,13 +97,12 @@ ExitCode runCommandLine(int argc, const char* const* argv) {
 int main(int argc, char** argv) {
   using namespace karat::cli;
   karat::removeUnfinishedFilesOnSignals();
-  ExitCode code = ExitCode::Trouble;
   try {
-    code = runCommandLine(argc, argv);
+    runCommandLine({argv, argv + argc});
   } catch (const std::bad_alloc&) {
     printDiagnostic("out of memory");
   } catch (const std::exception& error) {
     printDiagnostic(error.what());
   }
-  exitAtOnce(static_cast<int>(code));
+  exitWith(ExitCode::Trouble);
 }

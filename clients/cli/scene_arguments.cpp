@@ -28,8 +28,8 @@ void SceneArguments::declare(Arguments& arguments) {
   importFlags_.declare(arguments);
 }
 
-Rendered SceneArguments::render(const v1::RenderRequest& settings, const SharedOptions& shared) const {
-  const Owned<v1::Scene> scene = importOwnedSceneFile(path_, importFlags_.options());
+Rendered SceneArguments::render(const v1::RenderRequest& settings, const SharedOptions& shared) {
+  const Owned<v1::Scene>& scene = rendered_.emplace(importOwnedSceneFile(path_, importFlags_.options()));
   Owned<v1::RenderRequest> request;
   *request = settings;
   request->unsafe_arena_set_allocated_scene(scene.get());

@@ -31,7 +31,7 @@ class SceneArguments {
   }
 
   // The same for one frame, with the scene in an arena.
-  Rendered render(const v1::RenderRequest& settings, const SharedOptions& shared) const;
+  Rendered render(const v1::RenderRequest& settings, const SharedOptions& shared);
 
  private:
   template <typename Request>
@@ -62,6 +62,7 @@ class SceneArguments {
   std::filesystem::path path_;
   v1::View view_;
   ImportFlags importFlags_;
+  std::optional<Owned<v1::Scene>> rendered_;  // kept, because freeing it piece by piece takes time
 };
 
 }  // namespace karat::cli

@@ -5,7 +5,7 @@
 
 namespace karat::cli {
 
-void TestsOption::declare(Arguments& arguments, Option out) {
+void TestsOption::declare(Arguments& arguments, const Option& out) {
   arguments
       .option("--tests", "DIR", tests_,
               "In place of --out: where failed C++ or Python tests left their frames")

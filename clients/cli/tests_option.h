@@ -9,7 +9,7 @@ namespace karat::cli {
 
 class TestsOption {
  public:
-  void declare(Arguments& arguments, Option out);
+  void declare(Arguments& arguments, const Option& out);
 
   // Without --tests, returns `out`. With it, checks those frames, and returns the folder that holds the
   // result.

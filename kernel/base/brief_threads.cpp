@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <sched.h>
 
-#include <algorithm>
 #include <array>
 #include <system_error>
 #include <thread>
@@ -24,39 +23,27 @@ void moveToAnotherCore(pthread_t thread) {
 
 }  // namespace
 
-struct BriefThreads::Ranges {
-  std::atomic<size_t> next;
-  size_t end;
-  size_t length;
-  const std::function<void(size_t, size_t)>& body;
-};
-
-void BriefThreads::share(size_t begin, size_t end, size_t grain,
-                         const std::function<void(size_t, size_t)>& body) {
-  constexpr size_t kRangesPerThread = 16;
-  Ranges ranges{begin, end, std::max({(end - begin) / (kRangesPerThread * threads_), grain, size_t{1}}),
-                body};
+void BriefThreads::share(SharedLoop& loop) {
   ++loops_;
-  work(ranges);
+  work(loop);
   --spare_;
   --loops_;
 }
 
 // Each thread starts a few more while ranges are left, so that no one thread pays for them all.
-void BriefThreads::work(Ranges& ranges) {
+void BriefThreads::work(SharedLoop& loop) {
   std::array<std::jthread, 3> helpers;
   size_t started = 0;
-  for (size_t begin = 0; (begin = ranges.next.fetch_add(ranges.length)) < ranges.end;) {
-    while (started < helpers.size() && ranges.next + started * ranges.length < ranges.end && takeSpare()) {
+  loop.work([&] {
+    for (size_t room = loop.room(); room > 0 && started < helpers.size() && takeSpare(); --room) {
       try {
-        helpers[started] = std::jthread([&] { work(ranges); });
+        helpers[started] = std::jthread([&] { work(loop); });
         moveToAnotherCore(helpers[started++].native_handle());
       } catch (const std::system_error&) {
         // The system has no thread to give, so that spare one is lost and the rest do the work.
       }
     }
-    ranges.body(begin, std::min(begin + ranges.length, ranges.end));
-  }
+  });
   // While it waits for its helpers, a loop inside theirs may have its core.
   ++spare_;
 }

@@ -10,21 +10,17 @@ namespace karat {
 
 class BriefThreads final : public ThreadPool {
  public:
-  explicit BriefThreads(int threads) : threads_(threads), spare_(threads - 1) {}
+  explicit BriefThreads(int threads) : spare_(threads - 1) {}
 
-  void share(size_t begin, size_t end, size_t grain,
-             const std::function<void(size_t, size_t)>& body) override;
+  void share(SharedLoop& loop) override;
 
   // Whether no loop is under way.
   bool idle() const { return loops_ == 0; }
 
  private:
-  struct Ranges;
-
-  void work(Ranges& ranges);
+  void work(SharedLoop& loop);
   bool takeSpare();
 
-  int threads_;
   std::atomic<int> spare_;  // loops that nest or overlap share these
   std::atomic<int> loops_ = 0;
 };

@@ -149,9 +149,9 @@ void parallelFor(size_t count, size_t grain, const std::function<void(size_t, si
   const size_t done = threads.areBrief() ? runAlone(count, grain, workers->count(), body) : 0;
   if (done == count) return;
   Loop loop(workers, body);
-  threads.forLoop(workers->count()).share(done, count, grain, [&loop](size_t begin, size_t end) {
-    loop.run(begin, end);
-  });
+  const SharedLoop::Body run = [&loop](size_t begin, size_t end) { loop.run(begin, end); };
+  SharedLoop shared(done, count, grain, workers->count(), run);
+  threads.forLoop(workers->count()).share(shared);
   loop.finish();
 }
 

@@ -1,6 +1,5 @@
 #include "kernel/base/thread_pool.h"
 
-#include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
@@ -20,8 +19,7 @@ class ArenaPool final : public ThreadPool {
       oversubscription_.emplace(tbb::global_control::max_allowed_parallelism, threads);
   }
 
-  void share(size_t begin, size_t end, size_t grain,
-             const std::function<void(size_t, size_t)>& body) override {
+  void share(SharedLoop& loop) override {
     arena_.execute([&] {
       // Isolation keeps a waiting thread from picking up an outer loop's task, which could need a lock or a
       // thread-local that the waiter holds. An isolated context likewise keeps a failure elsewhere from
@@ -29,8 +27,8 @@ class ArenaPool final : public ThreadPool {
       tbb::this_task_arena::isolate([&] {
         tbb::task_group_context context(tbb::task_group_context::isolated);
         tbb::parallel_for(
-            tbb::blocked_range<size_t>(begin, end, grain),
-            [&body](const tbb::blocked_range<size_t>& range) { body(range.begin(), range.end()); }, context);
+            size_t{0}, loop.room(), [&loop](size_t) { loop.work([] {}); }, tbb::simple_partitioner(),
+            context);
       });
     });
   }
