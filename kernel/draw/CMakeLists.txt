@@ -1,8 +1,11 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 karat_library(draw
-  SOURCES binning.cpp depth_maker.cpp digest.cpp shape_maker.cpp side_store.cpp
+  SOURCES binning.cpp depth_maker.cpp digest.cpp shape_blocks.cpp shape_maker.cpp side_store.cpp
   PUBLIC karat_base)
 target_include_directories(karat_draw SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+karat_simd_sources(shape_blocks.cpp)
+# Both sides of a branch may then be worked out, as vectors must. No result changes.
+set_source_files_properties(shape_blocks.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 
 # karat_row_hash(name flags...) builds the function hashRow<name> of row_hash.h.
 function(karat_row_hash name)

@@ -60,16 +60,25 @@ class ShapeMaker {
   ShapeMaker(const PixelRect& frame, const Affine& frameFromItem, const PixelRect& clip,
              uint32_t samples = 1);
 
+  // The usual ones take no call, so that a loop over them can be vectorised. Any other comes out wrong, and
+  // sets metUnusualCase().
+  enum class Cases { All, Usual };
+
+  template <Cases kCases = Cases::All>
   Shape circle(Point centre, double radius, const Band& given, uint32_t rgba);
   Shape ring(Point centre, double radius, double inner, const Band& given, uint32_t rgba);
   Shape square(Point centre, double radius, double corner, const Band& given, uint32_t rgba);
   Shape diamond(Point centre, double radius, const Band& given, uint32_t rgba);
   Shape triangle(Point centre, double radius, const Band& given, uint32_t rgba);
+  template <Cases kCases = Cases::All>
   Shape roundLine(Point from, Point to, double width, const Band& given, uint32_t rgba);
+  template <Cases kCases = Cases::All>
   Shape buttLine(Point from, Point to, double width, const Band& given, uint32_t rgba);
   // `rim` is in the frame's pixels.
   Shape glowSegment(Point from, Point to, double rim, uint32_t ladder);
 
+  bool metUnusualCase() const { return unusual_ != 0; }
+  bool supersamples() const { return samples_ != 1; }
   double scale() const { return scale_; }
   // About how many pixels the shapes made so far will shade.
   uint64_t work() const { return work_; }
@@ -98,9 +107,19 @@ class ShapeMaker {
     return sampled(band, radius * scale_ > kDefaultAa);
   }
 
+  // Whether to take the branch for such a case.
+  template <Cases kCases>
+  bool isUnusual(bool condition) {
+    if constexpr (kCases == Cases::All) return condition;
+    unusual_ += condition ? 1 : 0;
+    return false;
+  }
+
   Point placed(Point point) const { return frameFromItem_(point); }
-  Segment segment(Point from, Point to) const;
+  template <Cases kCases = Cases::All>
+  Segment segment(Point from, Point to);
   void cutToFrame(Segment& segment, Point from, Point to, double length) const;
+  template <Cases kCases = Cases::All>
   Shape box(uint kind, const RoundedBox& box, const Paint& paint);
   Shape modestBox(uint kind, const RoundedBox& box, const Paint& paint);
   Shape vastBox(uint kind, RoundedBox box, const Paint& paint);
@@ -122,6 +141,7 @@ class ShapeMaker {
   double frameRadius_;  // no pixel, with the widest band around it, is further from the centre
   uint32_t samples_;    // along one of the finished frame's pixels
   uint64_t work_ = 0;
+  uint32_t unusual_ = 0;
 };
 
 // What follows runs once for every instance, so it is inline. The rare, vast cases are in the source file.
@@ -153,7 +173,8 @@ inline Shape ShapeMaker::place(uint kind, Point origin, Point direction, double 
 // `extent` is how far ink reaches from the shape's origin, and `area` about how many pixels it covers.
 inline Shape ShapeMaker::bound(Shape shape, Point extent, double area) {
   const auto firstPixelPast = [](double edge, int32_t side) {
-    return static_cast<int32_t>(std::min(std::max(edge + 0.5, 0.0), static_cast<double>(side)));
+    // In this order, the NaN that an unusual case can bring gives 0.
+    return static_cast<int32_t>(std::min(std::max(0.0, edge + 0.5), static_cast<double>(side)));
   };
   const double reachX = extent.x * kCullingGrowth + kCullingSlack;
   const double reachY = extent.y * kCullingGrowth + kCullingSlack;
@@ -165,15 +186,16 @@ inline Shape ShapeMaker::bound(Shape shape, Point extent, double area) {
   if (cuts_ && bounds != whole) shape.style |= kClipped;
   setBounds(shape, bounds);
   work_ += static_cast<int32_t>(
-      std::min<double>(area, (bounds.width() + kPadding) * (bounds.height() + kPadding)));
+      std::min<double>((bounds.width() + kPadding) * (bounds.height() + kPadding), area));
   return shape;
 }
 
-inline Shape ShapeMaker::box(uint kind, const RoundedBox& box, const Paint& paint) {
+template <ShapeMaker::Cases kCases>
+Shape ShapeMaker::box(uint kind, const RoundedBox& box, const Paint& paint) {
   const double size = std::max(box.halfLength, box.halfHeight);
-  if (std::max(size, std::max(std::abs(box.centre.x), std::abs(box.centre.y))) > kVast) [[unlikely]] {
+  if (isUnusual<kCases>(std::max(size, std::max(std::abs(box.centre.x), std::abs(box.centre.y))) > kVast))
+      [[unlikely]]
     return vastBox(kind, box, paint);
-  }
   return modestBox(kind, box, paint);
 }
 
@@ -193,15 +215,15 @@ inline Shape ShapeMaker::modestBox(uint kind, const RoundedBox& box, const Paint
                (2 * (box.halfLength + aa) + kPadding) * (2 * (box.halfHeight + aa) + kPadding));
 }
 
-inline Segment ShapeMaker::segment(Point from, Point to) const {
+template <ShapeMaker::Cases kCases>
+Segment ShapeMaker::segment(Point from, Point to) {
   const double length = lengthOf(to - from);
   Segment segment{placed((from + to) * 0.5), {1, 0}, 0.5 * length * scale_, length * scale_};
   // Shorter than this, the squares have lost their precision, and the direction cannot matter.
-  if (length > 1e-150) {
-    segment.direction = turn_.vector({(to.x - from.x) / length, (to.y - from.y) / length});
-    if (segment.halfLength > frameRadius_) [[unlikely]]
-      cutToFrame(segment, from, to, length);
-  }
+  const bool directed = length > 1e-150;
+  if (directed) segment.direction = turn_.vector({(to.x - from.x) / length, (to.y - from.y) / length});
+  if (isUnusual<kCases>(segment.halfLength > frameRadius_) && directed) [[unlikely]]
+    cutToFrame(segment, from, to, length);
   return segment;
 }
 
@@ -211,31 +233,34 @@ inline double markerThinning(double radius, const Band& band) {
   return radius == 0 || radius < band.aa ? ratio * ratio : 1;
 }
 
-inline Shape ShapeMaker::circle(Point centre, double radius, const Band& given, uint32_t rgba) {
+template <ShapeMaker::Cases kCases>
+Shape ShapeMaker::circle(Point centre, double radius, const Band& given, uint32_t rgba) {
   const Band band = sampled(given, false);
   const double widened = std::max(radius * scale_, band.aa);
-  return box(kDisc, {placed(centre), {1, 0}, widened, widened, widened},
-             {band, rgba, markerThinning(radius * scale_, band)});
+  return box<kCases>(kDisc, {placed(centre), {1, 0}, widened, widened, widened},
+                     {band, rgba, markerThinning(radius * scale_, band)});
 }
 
-inline Shape ShapeMaker::roundLine(Point from, Point to, double width, const Band& given, uint32_t rgba) {
+template <ShapeMaker::Cases kCases>
+Shape ShapeMaker::roundLine(Point from, Point to, double width, const Band& given, uint32_t rgba) {
   const Band band = lineBand(given, width);
   const double half = 0.5 * width * scale_;
-  if (half == 0) return {};
-  const Segment line = segment(from, to);
+  if (isUnusual<kCases>(half == 0)) return {};
+  const Segment line = segment<kCases>(from, to);
   const double widened = std::max(half, band.aa);
-  return box(kCapsule, {line.centre, line.direction, line.halfLength + widened, widened, widened},
-             {band, rgba, half < band.aa ? roundStrokeThinning(line.wholeLength, half, widened) : 1});
+  return box<kCases>(kCapsule, {line.centre, line.direction, line.halfLength + widened, widened, widened},
+                     {band, rgba, half < band.aa ? roundStrokeThinning(line.wholeLength, half, widened) : 1});
 }
 
-inline Shape ShapeMaker::buttLine(Point from, Point to, double width, const Band& given, uint32_t rgba) {
+template <ShapeMaker::Cases kCases>
+Shape ShapeMaker::buttLine(Point from, Point to, double width, const Band& given, uint32_t rgba) {
   const Band band = lineBand(given, width);
   const double half = 0.5 * width * scale_;
-  const Segment line = segment(from, to);
+  const Segment line = segment<kCases>(from, to);
   const auto kept = [&](double size) { return size == 0 || size < 2 * band.aa ? size * band.sharpness : 1; };
-  return box(kBox,
-             {line.centre, line.direction, std::max(line.halfLength, band.aa), std::max(half, band.aa), 0},
-             {band, rgba, kept(2 * half) * kept(line.wholeLength)});
+  return box<kCases>(
+      kBox, {line.centre, line.direction, std::max(line.halfLength, band.aa), std::max(half, band.aa), 0},
+      {band, rgba, kept(2 * half) * kept(line.wholeLength)});
 }
 
 }  // namespace karat

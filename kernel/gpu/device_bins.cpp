@@ -6,15 +6,14 @@
 namespace karat {
 namespace {
 
-size_t cellsUnder(const Shape& shape, const PixelRect& region) {
+// Never too few. It runs for every shape, so it leaves out where the grid ends.
+uint32_t mostCellsUnder(const Shape& shape, const Grid& grid) {
   const PixelRect bounds = boundsOf(shape);
-  const auto spanned = [](int32_t low, int32_t high, int32_t start, int32_t end) {
-    const int32_t first = std::max(low - start, 0) >> kCellShift;
-    const int32_t cells = ((std::min(high, end + (1 << kCellShift)) - start - 1) >> kCellShift) - first + 1;
-    return static_cast<size_t>(low < high ? std::max(cells, 0) : 0);
+  const auto spanned = [](int32_t low, int32_t high, int32_t start, int32_t all) {
+    return std::min<uint32_t>(((high - start - 1) >> kCellShift) - ((low - start) >> kCellShift) + 1, all);
   };
-  return spanned(bounds.left, bounds.right, region.left, region.right) *
-         spanned(bounds.top, bounds.bottom, region.top, region.bottom);
+  return spanned(bounds.left, bounds.right, grid.region.left, grid.columns()) *
+         spanned(bounds.top, bounds.bottom, grid.region.top, grid.rows());
 }
 
 GpuSlice wordsInto(const GpuSlice& slice, size_t words) {
@@ -33,9 +32,8 @@ std::optional<DeviceBins> binOnDevice(CommandStream& stream, std::span<const Sha
   DeviceBins bins{.longestList = static_cast<uint32_t>(shapes.size())};
   bins.shapes = stream.upload(shapes.size(), sizeof(Shape), [&](uint8_t* to, size_t begin, size_t end) {
     const std::span<const Shape> part = shapes.subspan(begin / sizeof(Shape), (end - begin) / sizeof(Shape));
-    const PixelRect region = grid.region;
     size_t cells = 0;
-    for (const Shape& shape : part) cells += cellsUnder(shape, region);
+    for (const Shape& shape : part) cells += mostCellsUnder(shape, grid);
     mostEntries += cells;
     std::memcpy(to, part.data(), part.size_bytes());
   });

@@ -1,10 +1,26 @@
 // Lines and Quads -> one Shape for each instance.
+#include <array>
+
+#include "kernel/draw/shape_blocks.h"
 #include "kernel/scene/camera/billboards.h"
 #include "kernel/scene/item.h"
 #include "kernel/scene/vector/outline_maker.h"
 
 namespace karat {
 namespace {
+
+// A column's values for one block after another.
+template <typename T>
+class BlockColumn {
+ public:
+  explicit BlockColumn(const Column<T>& column) : column_(column) { repeated_.fill(column[0]); }
+
+  const T* from(size_t instance) const { return column_.varies() ? &column_[instance] : repeated_.data(); }
+
+ private:
+  Column<T> column_;
+  std::array<T, kShapesPerBlock> repeated_;
+};
 
 // The columns that every batch has.
 template <typename Batch>
@@ -26,37 +42,72 @@ class BatchStyle {
 
   // Writes make(maker, instance, band, rgba) for each instance.
   template <typename Make>
-  __attribute__((flatten)) void lowerEach(const ItemJob& job, Make make) const {
-    // A local copy, which the stores of shapes cannot alias.
-    ShapeMaker maker = job.maker;
-    Shape* const shapes = job.shapes;
-    forEach([&](uint32_t i, const Band& band, uint32_t rgba) { shapes[i] = make(maker, i, band, rgba); });
-    job.maker = maker;
+  void lowerEach(const ItemJob& job, Make make) const {
+    lowerRange(job, instances_, make);
   }
 
   template <typename Make>
   void lowerEach(const BillboardJob& job, Make make) const {
-    forEach(
-        [&](uint32_t i, const Band& band, uint32_t rgba) { job.shapes[i] = make(job.maker, i, band, rgba); });
+    forEach(instances_, [&](uint32_t i, const Band& band, uint32_t rgba) {
+      job.shapes[i] = make(job.maker, i, band, rgba);
+    });
   }
 
   template <typename Make>
   void lowerEach(OutlineMaker& maker, Make make) const {
-    forEach([&](uint32_t i, const Band& band, uint32_t rgba) {
+    forEach(instances_, [&](uint32_t i, const Band& band, uint32_t rgba) {
       make(maker, i, band, rgba);
       maker.endInstance(i);
     });
   }
 
+  // The same, for a kind that can be made in blocks.
+  template <typename Destination, typename Make>
+  void lowerEach(Destination& destination, ShapeBlock::Kind kind, const double* coordinates,
+                 const Column<double>& size, Make make) const {
+    if constexpr (std::is_same_v<Destination, const ItemJob>) {
+      if (instances_.size() >= kShapesPerBlock && !aa_.varies() && !eachHasText())
+        return lowerBlocks(destination, kind, coordinates, size, make);
+    }
+    lowerEach(destination, make);
+  }
+
  private:
+  bool eachHasText() const { return batch_.color_size() > 1 && !palette_.recoloured(&batch_); }
+
+  template <typename Make>
+  void lowerBlocks(const ItemJob& job, ShapeBlock::Kind kind, const double* coordinates,
+                   const Column<double>& size, Make make) const {
+    const size_t each = kind == ShapeBlock::Kind::Circles ? 2 : 4;
+    const BlockColumn<double> sizes(size);
+    const BlockColumn<uint32_t> colours(rgba_);
+    const Band band(aa_[0]);
+    for (uint32_t first = instances_.begin; first < instances_.end; first += kShapesPerBlock) {
+      const IndexRange part{first, std::min<uint32_t>(first + kShapesPerBlock, instances_.end)};
+      const ShapeBlock block{kind, coordinates + each * first, sizes.from(first), colours.from(first), band};
+      if (part.size() < kShapesPerBlock || !makeBlock(job.maker, block, job.shapes + first))
+        lowerRange(job, part, make);
+    }
+  }
+
+  template <typename Make>
+  __attribute__((flatten)) void lowerRange(const ItemJob& job, IndexRange part, Make make) const {
+    // A local copy, which the stores of shapes cannot alias.
+    ShapeMaker maker = job.maker;
+    Shape* const shapes = job.shapes;
+    forEach(part,
+            [&](uint32_t i, const Band& band, uint32_t rgba) { shapes[i] = make(maker, i, band, rgba); });
+    job.maker = maker;
+  }
+
   template <typename Visit>
-  void forEach(Visit visit) const {
+  void forEach(IndexRange part, Visit visit) const {
     Band band(aa_[0]);
-    const bool eachHasText = batch_.color_size() > 1 && !palette_.recoloured(&batch_);
-    for (uint32_t i = instances_.begin, end = instances_.end; i < end; ++i) {
+    const bool parsesText = eachHasText();
+    for (uint32_t i = part.begin; i < part.end; ++i) {
       if (aa_.varies()) band = Band(aa_[i]);
       const auto index = static_cast<int>(i);
-      visit(i, band, eachHasText ? palette_.colour("color", batch_.color(index), index) : rgba_[i]);
+      visit(i, band, parsesText ? palette_.colour("color", batch_.color(index), index) : rgba_[i]);
     }
   }
 
@@ -106,13 +157,15 @@ void lowerBatch(const v1::Lines& lines, const Palette& palette, IndexRange insta
 
   switch (lines.cap()) {
     case v1::Lines::ROUND:
-      return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
-        return maker.roundLine(point(2 * i), point(2 * i + 1), width[i], band, rgba);
-      });
+      return style.lowerEach(destination, ShapeBlock::Kind::RoundLines, point.numbers, width,
+                             [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
+                               return maker.roundLine(point(2 * i), point(2 * i + 1), width[i], band, rgba);
+                             });
     case v1::Lines::BUTT:
-      return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
-        return maker.buttLine(point(2 * i), point(2 * i + 1), width[i], band, rgba);
-      });
+      return style.lowerEach(destination, ShapeBlock::Kind::ButtLines, point.numbers, width,
+                             [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
+                               return maker.buttLine(point(2 * i), point(2 * i + 1), width[i], band, rgba);
+                             });
     default:
       fail(ErrorCode::BadInput, "cap: {} is not a cap", static_cast<int>(lines.cap()));
   }
@@ -134,9 +187,10 @@ void lowerBatch(const v1::Quads& quads, const Palette& palette, IndexRange insta
 
   switch (quads.shape()) {
     case v1::Quads::CIRCLE:
-      return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
-        return maker.circle(centre(i), radius[i], band, rgba);
-      });
+      return style.lowerEach(destination, ShapeBlock::Kind::Circles, centre.numbers, radius,
+                             [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
+                               return maker.circle(centre(i), radius[i], band, rgba);
+                             });
     case v1::Quads::RING:
       return style.lowerEach(destination, [=](auto& maker, size_t i, const Band& band, uint32_t rgba) {
         if (inner[i] > radius[i] && radius[i] > 0) {

@@ -207,8 +207,7 @@ bool Admission::grow(Ticket& ticket, size_t bytes) {
   const size_t wanted = ticket.held_ + (bytes - ticket.granted_);
   for (const size_t held : {wanted + kGrowthStep, wanted}) {
     if (!budget_.allows(ticket.held_, held, true)) continue;
-    ticket.granted_ += held - ticket.held_;
-    hold(ticket, held);
+    grant(ticket, held);
     return true;
   }
   ticket.denied_ = std::max(ticket.denied_, wanted);
@@ -240,15 +239,45 @@ void Admission::expect(Ticket& ticket, const Demand& demand) {
     ticket.seconds_ = demand.seconds;
     std::vector<Ticket*>& parked = tiers_[room].parked;
     parked.insert(std::ranges::upper_bound(parked, ticket.number_, {}, &Ticket::number_), &ticket);
-    const Cancellation& cancellation = ticket.cancellation();
-    const bool resumes = freed_.wait_until(lock, cancellation.stop, cancellation.deadline,
-                                           [&] { return isNext(ticket) && hasRoomFor(ticket, wanted); });
-    std::erase(parked, &ticket);
-    freed_.notify_all();
-    start(ticket);
-    if (!resumes) return cancellation.throwIfFired();
-    tiers_[room].workers->takeOver();
+    if (!awaitTurn(ticket, lock)) return ticket.cancellation().throwIfFired();
+    // As in the first tier, enough requests side by side are quickest with a core each. The longest are never
+    // left with one, since the others may end long before them.
+    const bool fillsCores =
+        tiers_[room].running.size() + parked.size() >= static_cast<size_t>(limits_.threads);
+    (room == 1 && fillsCores ? oneThread_ : *tiers_[room].workers).takeOver();
   }
+  grant(ticket, wanted);
+}
+
+bool Admission::awaitTurn(Ticket& ticket, Lock& lock) {
+  resumeParked();
+  const Cancellation& cancellation = ticket.cancellation();
+  if (ticket.resumed_.wait_until(lock, cancellation.stop, cancellation.deadline,
+                                 [&] { return ticket.state_ == Ticket::State::Running; }))
+    return true;
+  std::erase(tiers_[ticket.tier_].parked, &ticket);
+  start(ticket);
+  resumeParked();
+  return false;
+}
+
+// Whoever frees a turn hands it on. If those that wait all woke to look, one after another would have to be
+// scheduled, and most cores would lie idle behind a long queue.
+void Admission::resumeParked() {
+  const auto canResume = [&](const Tier& tier) {
+    const Ticket* first = tier.parked.empty() ? nullptr : tier.parked.front();
+    return first && isNext(*first) && hasRoomFor(*first, first->awaited_);
+  };
+  for (auto tier = tiers_.begin(); (tier = std::ranges::find_if(tiers_, canResume)) != tiers_.end();) {
+    Ticket& ticket = *tier->parked.front();
+    tier->parked.erase(tier->parked.begin());
+    start(ticket);
+    grant(ticket, ticket.awaited_);
+    ticket.resumed_.notify_one();
+  }
+}
+
+void Admission::grant(Ticket& ticket, size_t wanted) {
   ticket.granted_ += wanted - ticket.held_;
   hold(ticket, wanted);
 }
@@ -309,14 +338,15 @@ void Admission::stop(Ticket& ticket, Ticket::State next) {
   ticket.state_ = next;
   ticket.since_ = Clock::now();
   if (next == Ticket::State::Finished) --open_;
-  if (ticket.tier_ > 0) freed_.notify_all();
+  if (ticket.tier_ > 0) resumeParked();
 }
 
 void Admission::hold(Ticket& ticket, size_t bytes) {
-  if (bytes < ticket.held_ && !(tiers_[1].parked.empty() && tiers_[2].parked.empty())) freed_.notify_all();
+  const bool frees = bytes < ticket.held_;
   budget_.change(std::exchange(ticket.held_, bytes), bytes);
   if (ticket.state_ != Ticket::State::Finished)
     ticket.trace_.peakBytes = std::max(ticket.trace_.peakBytes, bytes);
+  if (frees) resumeParked();
 }
 
 void Admission::keepOnly(Ticket& ticket, size_t replyBytes) {

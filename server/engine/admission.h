@@ -91,6 +91,11 @@ class Admission {
   void callThread();
   Clock::time_point nextFirstTurn() const;
   void hold(Ticket& ticket, size_t bytes);
+  // Raises what it holds, and lets its work spend the difference.
+  void grant(Ticket& ticket, size_t wanted);
+  // For one that is parked. False if it was cancelled first; either way it is then running.
+  bool awaitTurn(Ticket& ticket, Lock& lock);
+  void resumeParked();
   void start(Ticket& ticket);
   void stop(Ticket& ticket, Ticket::State next);
   void requireRoomToPark(const Ticket& ticket, size_t tier, size_t bytes) const;
@@ -107,7 +112,6 @@ class Admission {
 
   mutable std::mutex mutex_;
   std::condition_variable posted_;
-  std::condition_variable_any freed_;  // a turn, or memory
   MemoryBudget budget_;
   std::deque<Job> jobs_;  // not yet started
   std::array<Tier, 3> tiers_;

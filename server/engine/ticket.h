@@ -1,6 +1,7 @@
 // One request's place in a server, from its first byte until its reply has been sent.
 #pragma once
 
+#include <condition_variable>
 #include <cstdint>
 #include <optional>
 #include <stop_token>
@@ -55,6 +56,7 @@ class Ticket final : public Allowance {
   Admission& admission_;
   std::stop_source unread_;
   RequestTrace trace_;
+  std::condition_variable_any resumed_;
 
   // Admission's lock guards the rest.
   uint64_t number_ = 0;  // in order of arrival; 0 if it was not admitted
