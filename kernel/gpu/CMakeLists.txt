@@ -22,12 +22,13 @@ endfunction()
 
 karat_library(gpu
   SOURCES admission.cpp command_stream.cpp depth_probe.cpp device.cpp device_bins.cpp
-          effect_probe.cpp gpu_lane.cpp gpu_renderer.cpp instance.cpp shaders.cpp submission.cpp
+          effect_probe.cpp gpu_lane.cpp gpu_renderer.cpp instance.cpp shaders.cpp staging_copy.cpp submission.cpp
   PUBLIC karat_draw
   PRIVATE karat_cpu Vulkan::Headers ${CMAKE_DL_LIBS})
 target_include_directories(karat_gpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # Reading Vulkan's C++ headers takes longer than compiling this folder, so it is done once.
 set_target_properties(karat_gpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+karat_simd_sources(staging_copy.cpp)
 
 # In the order of enum Shader.
 karat_shader(plain shade.comp)

@@ -1,8 +1,7 @@
 #include "kernel/gpu/command_stream.h"
 
-#include <cstring>
-
 #include "kernel/base/parallel.h"
+#include "kernel/gpu/staging_copy.h"
 
 namespace karat {
 namespace {
@@ -45,8 +44,9 @@ GpuSlice CommandStream::upload(size_t units, size_t unitBytes, const Fill& fill)
 }
 
 GpuSlice CommandStream::upload(std::span<const std::byte> bytes) {
-  return upload(bytes.size(), 1,
-                [&](uint8_t* to, size_t begin, size_t end) { std::memcpy(to, &bytes[begin], end - begin); });
+  return upload(bytes.size(), 1, [&](uint8_t* to, size_t begin, size_t end) {
+    copyToStaging(to, &bytes[begin], end - begin);
+  });
 }
 
 GpuSlice CommandStream::upload(const SideStore& store) {
@@ -58,8 +58,8 @@ GpuSlice CommandStream::upload(const SideStore& store) {
     for (; extent != extents.end() && startOf(*extent) < end; ++extent) {
       const size_t start = startOf(*extent);
       const size_t from = std::max(begin, start);
-      std::memcpy(to + (from - begin), extent->bytes.data() + (from - start),
-                  std::min(end, start + extent->bytes.size()) - from);
+      copyToStaging(to + (from - begin), extent->bytes.data() + (from - start),
+                    std::min(end, start + extent->bytes.size()) - from);
     }
   });
 }

@@ -1,7 +1,8 @@
 #include "kernel/gpu/device_bins.h"
 
 #include <atomic>
-#include <cstring>
+
+#include "kernel/gpu/staging_copy.h"
 
 namespace karat {
 namespace {
@@ -35,7 +36,7 @@ std::optional<DeviceBins> binOnDevice(CommandStream& stream, std::span<const Sha
     size_t cells = 0;
     for (const Shape& shape : part) cells += mostCellsUnder(shape, grid);
     mostEntries += cells;
-    std::memcpy(to, part.data(), part.size_bytes());
+    copyToStaging(to, part.data(), part.size_bytes());
   });
   bins.entryCount = mostEntries;
   if (bins.entryCount * sizeof(uint32_t) > mostBytes) return std::nullopt;

@@ -242,8 +242,7 @@ void Admission::expect(Ticket& ticket, const Demand& demand) {
     if (!awaitTurn(ticket, lock)) return ticket.cancellation().throwIfFired();
     // As in the first tier, enough requests side by side are quickest with a core each. The longest are never
     // left with one, since the others may end long before them.
-    const bool fillsCores =
-        tiers_[room].running.size() + parked.size() >= static_cast<size_t>(limits_.threads);
+    const bool fillsCores = 3 * open_ >= 2 * static_cast<size_t>(limits_.threads);
     (room == 1 && fillsCores ? oneThread_ : *tiers_[room].workers).takeOver();
   }
   grant(ticket, wanted);
