@@ -101,7 +101,7 @@ class CpuFrame final : public PendingFrame {
     const std::span shapes(list_.shapes.data() + pass.shapes.begin, pass.shapes.size());
     // One tile cannot be halved, but it holds each shape at most once.
     const size_t mostEntries = grid.cellCount() > 1 ? mostBinEntries_ : shapes.size();
-    const std::optional<Bins> bins = binShapes(shapes, grid, mostEntries, cancellation_);
+    const std::optional<ChunkedBins> bins = binInChunks(shapes, grid, mostEntries, cancellation_);
     if (!bins) {
       const auto [first, second] = halve(grid);
       drawRegion(pass, first, pixels);

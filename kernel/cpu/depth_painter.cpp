@@ -138,6 +138,7 @@ HWY_INLINE void putTriangle(Target& target, const TilePlace& place, const Shape&
 
 template <bool kOpaque>
 void DepthPainter<kOpaque>::draw(const Shape& shape, Layer<kOpaque>& layer) {
+  layer.settle();
   const uint word = recordOf(shape, job_).kind;
   const uint kind = word & kDeepKindMask;
   if (glowing_ != 0 && (kind != kDeepGlow || word >> 8 != glow_->kind >> 8)) blendGlow();

@@ -28,6 +28,8 @@ class LayerStack {
     Layer<false>& popped = pushed_[--depth_];
     Layer<false>& top = depth_ == 0 ? bottom_ : pushed_[depth_ - 1];
     const uint mode = shape.style >> 8;
+    popped.settle();
+    top.settle();
     if (kind == kLayerInDepth) {
       depthPainter.drawLayer(shape, popped, top);
     } else if (kind == kMaskLayer) {

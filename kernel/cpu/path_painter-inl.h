@@ -7,7 +7,7 @@
 #endif
 
 #include "kernel/cpu/cell_painter-inl.h"
-#include "kernel/cpu/ramp-inl.h"
+#include "kernel/cpu/gradient_painter-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace karat::HWY_NAMESPACE {
@@ -18,62 +18,44 @@ class PathPainter {
   HWY_INLINE PathPainter(const TilePlace& place, const TileJob& job)
       : place_(place), side_(*job.list.side), lights_(job.lights()), job_(job) {}
 
-  HWY_NOINLINE void draw(const Shape shape, Layer<kOpaque>& layer) const {
-    Coverage coverage{place_.blocksUnder(shape), kAllBlocks, 0, nullptr};
-    if ((shape.style & kKindMask) == kCoverage) {
-      const auto* sets = side_.as<Blocks>(addressIn(shape.reach));
-      coverage = {coverage.wanted & (sets[0] | sets[1]), sets[0], sets[1],
-                  reinterpret_cast<const uint8_t*>(sets + 2)};
-    }
-    layer.markDrawn(coverage.wanted);
-    if (HWY_UNLIKELY(shape.style & (kPainted | kClipped))) {
-      if ((shape.style & kPainted) && side_.as<PaintRecord>(addressIn(shape.girth))->kind == kCells)
-        return drawCells(shape, place_, job_, layer);
-      return drawInGeneral(shape, coverage, layer);
-    }
+  // `blocks` are those under the shape's bounds.
+  HWY_NOINLINE void draw(const Shape& shape, Blocks blocks, Layer<kOpaque>& layer) const {
+    const TileCoverage coverage(shape, blocks, side_);
+    if (HWY_UNLIKELY(shape.style & (kPainted | kClipped))) return drawSpecial(shape, coverage, layer);
 
     const Ink ink = inkOfShape(shape, lights_);
-    const F full = opacityOfCoverage(255.0f, shape.alpha);
-    forEachPart(coverage.solid & coverage.wanted,
-                [&](Part part) KARAT_VECTOR_LAMBDA { layer.set(part, blend(layer.get(part), ink, full)); });
-    forEachPart(coverage.edges & coverage.wanted, [&](Part part) KARAT_VECTOR_LAMBDA {
-      layer.set(part, blend(layer.get(part), ink, opacityOfCoverage(coverage.onEdge(part), shape.alpha)));
-    });
+    layer.markDrawn(coverage.edges());
+    coverage.forEdges([&](Part part, F opacity)
+                          KARAT_VECTOR_LAMBDA { layer.set(part, blend(layer.get(part), ink, opacity)); });
+    layer.fill(coverage.solid(), ink, coverage.solidOpacity());
   }
 
  private:
-  struct Coverage {
-    Blocks wanted;
-    Blocks solid;
-    Blocks edges;
-    const uint8_t* bytes;
-
-    HWY_INLINE F onEdge(Part part) const {
-      const int earlier = std::popcount(edges & ~(kAllBlocks << part.block));
-      const hn::Rebind<uint8_t, decltype(kInts)> narrow;
-      return hn::ConvertTo(
-          kFloats, hn::PromoteTo(kInts, hn::LoadU(narrow, bytes + kBlockPixels * earlier + part.firstPixel)));
+  HWY_INLINE void drawSpecial(const Shape& shape, const TileCoverage& coverage, Layer<kOpaque>& layer) const {
+    if (coverage.blocks() == 0) return;
+    layer.markDrawn(coverage.blocks());
+    if (shape.style & kPainted) {
+      const PaintRecord& paint = *side_.as<PaintRecord>(addressIn(shape.girth));
+      if (paint.kind == kCells) return drawCells(shape, place_, job_, layer);
+      if ((paint.kind == kLinear || paint.kind == kConcentric) && !(shape.style & (kLit | kClipped)))
+        return drawGradient(paint, intersect(boundsOf(shape), place_.area()), coverage, place_, side_, layer);
     }
-  };
+    drawInGeneral(shape, coverage, layer);
+  }
 
   // Edges and clips are settled first, so that each kind of paint needs only one loop.
-  HWY_NOINLINE void drawInGeneral(const Shape shape, const Coverage coverage, Layer<kOpaque>& layer) const {
+  HWY_NOINLINE void drawInGeneral(const Shape shape, const TileCoverage coverage,
+                                  Layer<kOpaque>& layer) const {
     const TilePlace& place = place_;
-    alignas(64) float opacities[kBlockCount * kBlockPixels];
-    const auto at = [&](Part part) { return opacities + part.index(); };
-    const F full = opacityOfCoverage(255.0f, shape.alpha);
-    forEachPart(coverage.solid & coverage.wanted,
-                [&](Part part) KARAT_VECTOR_LAMBDA { store(full, at(part)); });
-    forEachPart(coverage.edges & coverage.wanted, [&](Part part) KARAT_VECTOR_LAMBDA {
-      store(opacityOfCoverage(coverage.onEdge(part), shape.alpha), at(part));
-    });
-    forEachPart(shape.style & kClipped ? coverage.wanted : 0, [&](Part part) KARAT_VECTOR_LAMBDA {
-      store(select(insideBounds(shape, place.x(part), place.y(part)), load(at(part)), 0.0f), at(part));
+    TileValues opacities;
+    coverage.forAll([&](Part part, F opacity) KARAT_VECTOR_LAMBDA { opacities.set(part, opacity); });
+    forEachPart(shape.style & kClipped ? coverage.blocks() : 0, [&](Part part) KARAT_VECTOR_LAMBDA {
+      opacities.set(part, select(insideBounds(shape, place.x(part), place.y(part)), opacities[part], 0.0f));
     });
 
     const auto paintWith = [&](auto paint) KARAT_VECTOR_LAMBDA {
-      forEachPartRolled(coverage.wanted, [&](Part part) KARAT_VECTOR_LAMBDA {
-        layer.set(part, paint(layer.get(part), place.x(part), place.y(part), load(at(part))));
+      forEachPartRolled(coverage.blocks(), [&](Part part) KARAT_VECTOR_LAMBDA {
+        layer.set(part, paint(layer.get(part), place.x(part), place.y(part), opacities[part]));
       });
     };
     const Ink ink = inkOfShape(shape, lights_);
@@ -83,8 +65,6 @@ class PathPainter {
     }
 
     const PaintRecord paint = *side_.as<PaintRecord>(addressIn(shape.girth));
-    if ((paint.kind == kLinear || paint.kind == kConcentric) && !isLit(shape))
-      return drawSmoothGradient(paint, coverage.wanted, opacities, layer);
     const Lights lights = lights_;
     switch (paint.kind) {
       case kBlurredRect:
@@ -99,7 +79,7 @@ class PathPainter {
         });
       }
       default: {
-        RampCursor ramp(side_.as<RampPiece>(paint.data), paint.width);
+        RampCursor ramp({side_.as<RampPiece>(paint.data), paint.width});
         return paintWith([&](Pixel pixel, F x, F y, F opacity) KARAT_VECTOR_LAMBDA {
           const F offset = gradientOffset(paint, paint.kind, x, y);
           Tint tint = ramp.tintAt(extendedOffset(paint, offset));
@@ -108,37 +88,6 @@ class PathPainter {
         });
       }
     }
-  }
-
-  // The common gradients. Offsets get a loop of their own, because a pixel's whole chain of operations is too
-  // long for the processor to overlap with the next one's.
-  HWY_NOINLINE void drawSmoothGradient(const PaintRecord paint, Blocks blocks, const float* opacities,
-                                       Layer<kOpaque>& layer) const {
-    const TilePlace& place = place_;
-    alignas(64) float offsets[kBlockCount * kBlockPixels];
-    const auto findOffsets = [&](uint kind) KARAT_VECTOR_LAMBDA {
-      forEachPart(blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
-        store(gradientOffset(paint, kind, place.x(part), place.y(part)), offsets + part.index());
-      });
-    };
-    paint.kind == kLinear ? findOffsets(kLinear) : findOffsets(kConcentric);
-    forEachPart((paint.flags & kExtendMask) == kPad ? 0 : blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
-      store(extendedOffset(paint, load(offsets + part.index())), offsets + part.index());
-    });
-
-    const auto blendWith = [&](Blocks some, auto tintAt) KARAT_VECTOR_LAMBDA {
-      forEachPart(some, [&](Part part) KARAT_VECTOR_LAMBDA {
-        const F offset = load(offsets + part.index());
-        layer.set(part, blendGradient(layer.get(part), kLinear, offset, tintAt(offset),
-                                      load(opacities + part.index())));
-      });
-    };
-    RampCursor ramp(side_.as<RampPiece>(paint.data), paint.width);
-    const Blocks straddling = forEachWholePiece(
-        paint, place, ramp, blocks, [&](const RampPiece piece, Blocks whole) KARAT_VECTOR_LAMBDA {
-          blendWith(whole, [&](F offset) KARAT_VECTOR_LAMBDA { return rampTint(piece, offset); });
-        });
-    blendWith(straddling, [&](F offset) KARAT_VECTOR_LAMBDA { return ramp.tintAt(offset); });
   }
 
   const TilePlace& place_;

@@ -6,6 +6,8 @@
 #define KARAT_KERNEL_CPU_RESOLVER_INL_H_
 #endif
 
+#include <hwy/cache_control.h>
+
 #include "kernel/cpu/pixel_row-inl.h"
 #include "kernel/cpu/tile-inl.h"
 
@@ -23,15 +25,22 @@ class Resolver {
         pixelBytes_(target_.pixelBytes()),
         stride_(target_.width * pixelBytes_),
         shift_(std::countr_zero(job.pass.samples)),
-        linear_(job.pass.linear) {
+        linear_(job.pass.linear),
+        streams_(pixelBytes_ == 4 && shift_ == 0 && target_.bytes() >= kLeastBytesToStream &&
+                 stride_ % kCacheLine == 0 && target_.left == 0) {
     layer.clear(background_);
     alignas(64) uint8_t encoded[16 * kLanes];
     encodeAny(background_, encoded);
     for (int x = 0; x < kTileSide; ++x) std::memcpy(backgroundRow_ + x * pixelBytes_, encoded, pixelBytes_);
   }
 
+  ~Resolver() {
+    if (streams_) hwy::FlushStream();
+  }
+
   // A tile's rows are too far apart for the processor to foresee; they can arrive while it is drawn.
   HWY_INLINE void prefetch(const PixelRect& onCanvas) const {
+    if (streams_) return;
     const PixelRect area = onTarget(onCanvas);
     const uint8_t* row = cornerOf(area);
     for (int y = area.top; y < area.bottom; ++y, row += stride_) {
@@ -44,7 +53,8 @@ class Resolver {
   HWY_INLINE void resolve(const PixelRect& onCanvas) {
     const PixelRect area = onTarget(onCanvas);
     const int side = kTileSide >> shift_;
-    if (area.width() == side && area.height() == side) return write(cornerOf(area), stride_);
+    if (area.width() == side && area.height() == side)
+      return streams_ ? stream(cornerOf(area)) : write(cornerOf(area), stride_);
     alignas(64) uint8_t whole[kTileSide * kTileSide * 16];
     write(whole, side * pixelBytes_);
     for (int y = area.top; y < area.bottom; ++y) {
@@ -54,6 +64,11 @@ class Resolver {
   }
 
  private:
+  static constexpr size_t kCacheLine = 64;
+  // A frame this large would not stay in the cache, so it goes straight to memory, which is then not read
+  // first.
+  static constexpr size_t kLeastBytesToStream = size_t{24} << 20;
+
   HWY_INLINE PixelRect onTarget(const PixelRect& area) const {
     return {area.left >> shift_, area.top >> shift_, area.right >> shift_, area.bottom >> shift_};
   }
@@ -81,10 +96,29 @@ class Resolver {
     }
   }
 
+  // It writes every block, as if none were drawn.
+  HWY_INLINE void writeFlatBlocks(uint8_t* out, size_t stride) const {
+    alignas(64) uint words[kBlockCount + kLanes] = {};
+    for (int first = 0; first < kBlockCount; first += kLanes)
+      encode<4>(layer_.colours(first), reinterpret_cast<uint8_t*>(words + first));
+    alignas(64) static constexpr int32_t kQuarters[] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
+    const auto quarters = hn::SetTableIndices(kUints, kQuarters);
+    for (int y = 0; y < kTileSide; y += 4) {
+      for (int x = 0; x < kTileSide; x += kLanes) {
+        const uint* const blocks = words + 2 * y + x / 4;
+        const auto run = hn::TableLookupLanes(hn::LoadU(kUints, blocks), quarters);
+        for (int row = y; row < y + 4; ++row)
+          hn::StoreU(run, kUints, reinterpret_cast<uint*>(out + row * stride) + x);
+      }
+    }
+  }
+
   // Blocks that took no ink cost only a copy.
   template <size_t kPixelBytes>
   HWY_NOINLINE void writeAs(uint8_t* out, size_t stride) {
-    if (layer_.drawn() != kAllBlocks) {
+    if (kPixelBytes == 4 && layer_.flat() != 0) {
+      writeFlatBlocks(out, stride);
+    } else if (layer_.drawn() != kAllBlocks) {
       for (int row = 0; row < kTileSide; ++row)
         std::memcpy(out + row * stride, backgroundRow_, kTileSide * kPixelBytes);
     }
@@ -135,9 +169,20 @@ class Resolver {
   }
 
   HWY_INLINE void write(uint8_t* out, size_t stride) {
+    if (shift_ == 0 && pixelBytes_ == 4) return writeAs<4>(out, stride);
+    layer_.settle();
     if (shift_ != 0) return writeMeans(out, stride);
-    if (pixelBytes_ == 4) return writeAs<4>(out, stride);
     return pixelBytes_ == 8 ? writeAs<8>(out, stride) : writeAs<16>(out, stride);
+  }
+
+  HWY_INLINE void stream(uint8_t* out) {
+    alignas(64) uint rows[kTileSide][kTileSide];
+    writeAs<4>(reinterpret_cast<uint8_t*>(rows), sizeof rows[0]);
+    const size_t stride = stride_;
+    for (int y = 0; y < kTileSide; ++y) {
+      for (int x = 0; x < kTileSide; x += kLanes)
+        hn::Stream(hn::Load(kUints, rows[y] + x), kUints, reinterpret_cast<uint*>(out + y * stride) + x);
+    }
   }
 
   alignas(64) uint8_t backgroundRow_[kTileSide * 16];
@@ -149,6 +194,7 @@ class Resolver {
   size_t stride_;
   int shift_;  // log2 of the samples along a pixel's side
   bool linear_;
+  bool streams_;
 };
 
 }  // namespace karat::HWY_NAMESPACE

@@ -1,6 +1,5 @@
-// Draws distance-field shapes on a tile. For each shape it first sorts the tile's blocks, all at once, into
-// those that are untouched, solid, or on an edge, and then runs the cheapest loop that gives each kind its
-// exact pixels.
+// Draws distance-field shapes on a tile, with the cheapest loop that gives each part of a footprint its exact
+// pixels.
 #if defined(KARAT_KERNEL_CPU_SDF_PAINTER_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef KARAT_KERNEL_CPU_SDF_PAINTER_INL_H_
 #undef KARAT_KERNEL_CPU_SDF_PAINTER_INL_H_
@@ -8,9 +7,7 @@
 #define KARAT_KERNEL_CPU_SDF_PAINTER_INL_H_
 #endif
 
-#include <cmath>
-
-#include "kernel/cpu/tile-inl.h"
+#include "kernel/cpu/footprint-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace karat::HWY_NAMESPACE {
@@ -25,14 +22,18 @@ class SdfPainter {
   // For the shapes that follow; any glow must be finished.
   HWY_INLINE void drawOn(Layer<kOpaque>& layer) { layer_ = &layer; }
 
-  HWY_INLINE void draw(const Shape& shape) {
-    const Blocks blocks = place_.blocksUnder(shape);
+  HWY_INLINE void draw(const Shape& shape, const Footprint& footprint) {
     const uint kind = shape.style & kKindMask;
-    if (kind == kGlowSegment) return addGlowSegment(shape, blocks);
+    if (kind == kGlowSegment) return addGlowSegment(shape, footprint.edges);
     finishGlow();
-    if (kind == kDisc) return drawDisc(shape, blocks);
-    if (isBox(kind)) return drawBox(shape, blocks);
-    drawOther(shape, blocks);
+    if (kind == kDisc) {
+      drawDisc(shape, footprint.edges);
+    } else if (isBox(kind)) {
+      drawBox(shape, footprint.edges, footprint.sides);
+    } else {
+      drawOther(shape, footprint.edges);
+    }
+    if (footprint.solid != 0) fill(shape, footprint.solid);
   }
 
   // Call it before anything else touches the layer.
@@ -41,18 +42,8 @@ class SdfPainter {
   }
 
  private:
-  // Up to this many blocks, shading them all is quicker than sorting them.
-  static constexpr int kFewBlocks = kLanes >= 16 ? 9 : 6;
-
-  // How much a coordinate of the shape's space can differ between a block's middle and its pixels.
-  static HWY_INLINE float blockMargin(const Shape& shape) {
-    return (1.5f + kCullingSlack) * (std::abs(shape.axisX) + std::abs(shape.axisY));
-  }
-
-  // The same for a distance, in a shape of the given size.
-  static HWY_INLINE float radialMargin(const Shape& shape, float size) {
-    return 1.4143f * blockMargin(shape) + size * (kCullingGrowth - 1);
-  }
+  // Up to this many blocks of a ring or a triangle, shading them all is quicker than sorting them.
+  static constexpr int kFewBlocks = kLanes >= 16 ? 18 : 12;
 
   template <typename Depth>
   HWY_INLINE void shade(const Shape& shape, Blocks blocks, Depth depth) {
@@ -62,103 +53,68 @@ class SdfPainter {
     layer.markDrawn(blocks);
     if (HWY_UNLIKELY(shape.style & kClipped)) {
       return forEachPartRolled(blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
-        const F x = place.x(part);
-        const F y = place.y(part);
-        const F clipped = select(insideBounds(shape, x, y), depth(x, y), 0.0f);
+        const F clipped = select(insideBounds(shape, place.x(part), place.y(part)), depth(part), 0.0f);
         layer.set(part, blend(layer.get(part), ink, opacityAt(clipped, shape.alpha)));
       });
     }
     forEachPart(blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
-      layer.set(part,
-                blend(layer.get(part), ink, opacityAt(depth(place.x(part), place.y(part)), shape.alpha)));
+      layer.set(part, blend(layer.get(part), ink, opacityAt(depth(part), shape.alpha)));
     });
   }
 
+  // For few blocks, or a depth that is quick to find.
+  template <typename Depth>
+  HWY_INLINE void shadeAtOnce(const Shape& shape, Blocks blocks, Depth depth) {
+    const TilePlace& place = place_;
+    shade(shape, blocks, [&](Part part) KARAT_VECTOR_LAMBDA { return depth(place.x(part), place.y(part)); });
+  }
+
+  template <typename Depth>
+  HWY_INLINE void shadeInTwoLoops(const Shape& shape, Blocks blocks, Depth depth) {
+    const TilePlace& place = place_;
+    TileValues depths;
+    forEachPart(blocks, [&](Part part)
+                            KARAT_VECTOR_LAMBDA { depths.set(part, depth(place.x(part), place.y(part))); });
+    shade(shape, blocks, [&](Part part) KARAT_VECTOR_LAMBDA { return depths[part]; });
+  }
+
   HWY_NOINLINE void fill(const Shape shape, Blocks blocks) {
-    shade(shape, blocks, [](F, F) KARAT_VECTOR_LAMBDA { return F(1.0f); });
+    if (HWY_UNLIKELY(shape.style & kClipped))
+      return shade(shape, blocks, [](Part) KARAT_VECTOR_LAMBDA { return F(1.0f); });
+    layer_->fill(blocks, inkOfShape(shape, lights_), opacityAt(1.0f, shape.alpha));
   }
 
   // The shape is taken by value throughout, so that stores to the tile cannot alias its fields.
   HWY_INLINE void drawDisc(const Shape shape, Blocks blocks) {
-    if (std::popcount(blocks) > kFewBlocks) {
-      const float margin = radialMargin(shape, shape.reach);
-      const float outer = shape.reach + margin;
-      const float inner = std::max(shape.reach - margin - 1, 0.0f);
-      Blocks touched = 0;
-      Blocks solid = 0;
-      place_.forBlockMiddles([&](F x, F y, int first) KARAT_VECTOR_LAMBDA {
-        const F squared = squaredRadius(shape, x, y);
-        touched |= bitsOf(squared < outer * outer) << first;
-        solid |= bitsOf(squared < inner * inner) << first;
-      });
-      if (solid != 0) fill(shape, blocks & solid);
-      blocks &= touched & ~solid;
-    }
-    shade(shape, blocks, [&](F x, F y) KARAT_VECTOR_LAMBDA { return discDepth(shape, x, y); });
+    const auto depth = [&](F x, F y) KARAT_VECTOR_LAMBDA { return discDepth(shape, x, y); };
+    shape.reach > kRoughRootReach ? shadeInTwoLoops(shape, blocks, depth) : shadeAtOnce(shape, blocks, depth);
   }
 
-  HWY_NOINLINE void drawBox(const Shape shape, Blocks blocks) {
-    if (std::popcount(blocks) > 4) {
-      const float margin = blockMargin(shape);
-      const float halfHeight = halfHeightOf(shape);
-      const float outer = halfHeight * kCullingGrowth + margin;
-      const float body = shape.reach * (2 - kCullingGrowth) - std::max(cornerOf(shape), 1.0f) - margin;
-      Blocks touched = 0;
-      Blocks clearOfEnds = 0;
-      place_.forBlockMiddles([&](F x, F y, int first) KARAT_VECTOR_LAMBDA {
-        touched |= bitsOf(abs(across(shape, x, y)) < outer) << first;
-        clearOfEnds |= bitsOf(abs(along(shape, x, y)) < body) << first;
-      });
-      Blocks sides = blocks & touched & clearOfEnds;
-      blocks &= touched & ~clearOfEnds;
-
-      const float inner = halfHeight * (2 - kCullingGrowth) - 1 - margin;
-      if (inner > 0) {
-        const Blocks solid = sides & blocksNearAxis(shape, inner);
-        fill(shape, solid);
-        sides &= ~solid;
-      }
-      shade(shape, sides, [&](F x, F y) KARAT_VECTOR_LAMBDA { return boxSideDepth(shape, x, y); });
-    }
-    shade(shape, blocks, [&](F x, F y) KARAT_VECTOR_LAMBDA { return boxDepth(shape, x, y); });
-  }
-
-  HWY_INLINE Blocks blocksNearAxis(const Shape& shape, float distance) const {
-    Blocks near = 0;
-    place_.forBlockMiddles([&](F x, F y, int first) KARAT_VECTOR_LAMBDA {
-      near |= bitsOf(abs(across(shape, x, y)) < distance) << first;
-    });
-    return near;
+  HWY_NOINLINE void drawBox(const Shape shape, Blocks ends, Blocks sides) {
+    shadeAtOnce(shape, sides, [&](F x, F y) KARAT_VECTOR_LAMBDA { return boxSideDepth(shape, x, y); });
+    shadeAtOnce(shape, ends, [&](F x, F y) KARAT_VECTOR_LAMBDA { return boxDepth(shape, x, y); });
   }
 
   template <typename Depth>
-  HWY_INLINE void drawByDepth(const Shape& shape, Blocks blocks, float size, Depth depth) {
-    if (std::popcount(blocks) > 2 * kFewBlocks) {
-      const float margin = radialMargin(shape, size);
-      Blocks touched = 0;
-      Blocks solid = 0;
-      place_.forBlockMiddles([&](F x, F y, int first) KARAT_VECTOR_LAMBDA {
-        const F middle = depth(x, y);
-        touched |= bitsOf(middle > -margin) << first;
-        solid |= bitsOf(middle > 1 + margin) << first;
-      });
-      if (solid != 0) fill(shape, blocks & solid);
-      blocks &= touched & ~solid;
-    }
-    shade(shape, blocks, depth);
+  HWY_INLINE void drawByDepth(const Shape& shape, Blocks blocks, Depth depth) {
+    const Footprint footprint = std::popcount(blocks) > kFewBlocks
+                                    ? footprintByDepth(shape, place_, blocks, depth)
+                                    : Footprint{blocks};
+    shadeInTwoLoops(shape, footprint.edges, depth);
+    if (footprint.solid != 0) fill(shape, footprint.solid);
   }
 
   HWY_NOINLINE void drawOther(const Shape shape, Blocks blocks) {
-    const float size = shape.reach + shape.girth;
     switch (shape.style & kKindMask) {
       case kRing:
-        return drawByDepth(shape, blocks, size,
+        return drawByDepth(shape, blocks,
                            [&](F x, F y) KARAT_VECTOR_LAMBDA { return ringDepth(shape, x, y); });
       case kTriangle:
-        return drawByDepth(shape, blocks, size,
+        return drawByDepth(shape, blocks,
                            [&](F x, F y) KARAT_VECTOR_LAMBDA { return triangleDepth(shape, x, y); });
       default:
-        return shade(shape, blocks, [&](F x, F y) KARAT_VECTOR_LAMBDA { return vastDepth(shape, x, y); });
+        return shadeAtOnce(shape, blocks,
+                           [&](F x, F y) KARAT_VECTOR_LAMBDA { return vastDepth(shape, x, y); });
     }
   }
 
@@ -167,7 +123,6 @@ class SdfPainter {
   HWY_NOINLINE void addGlowSegment(const Shape shape, Blocks blocks) {
     if (shape.style >> 8 != stroke_) finishGlow();
     stroke_ = shape.style >> 8;
-    blocks &= blocksNearAxis(shape, shape.girth * kCullingGrowth + blockMargin(shape));
 
     const TilePlace& place = place_;
     const auto squaredDistance = [&](Part part) KARAT_VECTOR_LAMBDA {

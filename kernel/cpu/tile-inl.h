@@ -56,6 +56,15 @@ HWY_INLINE void forEachPartRolled(Blocks blocks, Visit visit) {
   }
 }
 
+// A value for each of a tile's pixels. A long chain of operations is best cut in two loops with one of these
+// between them: the processor overlaps the steps of a loop only as far as it can queue what waits.
+struct TileValues {
+  HWY_INLINE F operator[](Part part) const { return load(values + part.index()); }
+  HWY_INLINE void set(Part part, F value) { store(value, values + part.index()); }
+
+  alignas(64) float values[kBlockCount * kBlockPixels];
+};
+
 template <int kCount>
 struct alignas(64) Offsets {
   float x[kCount];
@@ -131,38 +140,52 @@ class TilePlace {
 };
 
 // A tile's pixels. On an opaque background alpha stays exactly 1, so it is neither stored nor computed.
+//
+// A block that only the insides of shapes have reached is still of one colour. It is kept as that colour, and
+// blended as one pixel, until an edge arrives.
 template <bool kOpaque>
 class Layer {
  public:
-  HWY_INLINE Pixel get(Part part) const {
-    const auto& planes = pixels_[part.block];
-    return {load(planes[0] + part.firstPixel), load(planes[1] + part.firstPixel),
-            load(planes[2] + part.firstPixel),
-            kOpaque ? F(1.0f) : load(planes[kPlanes - 1] + part.firstPixel)};
+  // For blocks that are drawn, or for any once the layer has settled.
+  HWY_INLINE Pixel get(Part part) const { return read(pixels_[part.block], part.firstPixel); }
+  // For blocks that are drawn.
+  HWY_INLINE void set(Part part, const Pixel& pixel) { write(pixel, pixels_[part.block], part.firstPixel); }
+
+  HWY_INLINE void markDrawn(Blocks blocks) {
+    if (HWY_UNLIKELY(blocks & flat())) spread(blocks & flat());
+    drawn_ |= blocks;
   }
+  HWY_INLINE void settle() { markDrawn(flat_); }
 
-  // The caller must also markDrawn().
-  HWY_INLINE void set(Part part, const Pixel& pixel) {
-    auto& planes = pixels_[part.block];
-    store(pixel.red, planes[0] + part.firstPixel);
-    store(pixel.green, planes[1] + part.firstPixel);
-    store(pixel.blue, planes[2] + part.firstPixel);
-    if (!kOpaque) store(pixel.alpha, planes[kPlanes - 1] + part.firstPixel);
-  }
-
-  HWY_INLINE void markDrawn(Blocks blocks) { drawn_ |= blocks; }
-
-  // All others still hold what the layer was cleared to.
+  // Blocks are drawn, or flat, or still hold what the layer was cleared to.
   HWY_INLINE Blocks drawn() const { return drawn_; }
+  HWY_INLINE Blocks flat() const { return flat_ & ~drawn_; }
+  // A lane for each block from `firstBlock` on. It is right for all that are not drawn.
+  HWY_INLINE Pixel colours(int firstBlock) const { return read(colours_, firstBlock); }
+
+  // `ink` and `opacity` are the same in every lane.
+  HWY_INLINE void fill(Blocks blocks, const Ink ink, const F opacity) {
+    const Blocks even = blocks & ~drawn_;
+    if (std::popcount(even) > kFewestWorthFlattening || (even & flat_) != 0) {
+      for (int first = 0; first < kBlockCount; first += kLanes)
+        write(blend(colours(first), ink, select(lanesOf(even >> first), opacity, 0.0f)), colours_, first);
+      flat_ |= even;
+      blocks &= drawn_;
+    }
+    drawn_ |= blocks;
+    forEachPart(blocks, [&](Part part) KARAT_VECTOR_LAMBDA { set(part, blend(get(part), ink, opacity)); });
+  }
 
   HWY_INLINE void clear(const Pixel pixel) {
     forEachPart(kAllBlocks, [&](Part part) KARAT_VECTOR_LAMBDA { set(part, pixel); });
+    clearColours(pixel);
     drawn_ = 0;
   }
 
-  // Calls visit(part, pixel) for the drawn blocks, then finish(block) after each, and clears them.
+  // Calls visit(part, pixel) for the drawn blocks, then finish(block) after each, and clears the layer.
   template <typename Visit, typename Finish>
   HWY_INLINE void drain(const Pixel cleared, Visit visit, Finish finish) {
+    if (flat_ != 0) clearColours(cleared);
     for (Blocks blocks = std::exchange(drawn_, 0); blocks != 0; blocks &= blocks - 1) {
       const int block = firstOf(blocks);
 #pragma GCC unroll 4
@@ -176,9 +199,38 @@ class Layer {
 
  private:
   static constexpr int kPlanes = kOpaque ? 3 : 4;
+  static constexpr int kFewestWorthFlattening = 12;
+
+  template <typename Planes>
+  static HWY_INLINE Pixel read(const Planes& planes, int index) {
+    return {load(planes[0] + index), load(planes[1] + index), load(planes[2] + index),
+            kOpaque ? F(1.0f) : load(planes[kPlanes - 1] + index)};
+  }
+
+  template <typename Planes>
+  static HWY_INLINE void write(const Pixel& pixel, Planes& planes, int index) {
+    store(pixel.red, planes[0] + index);
+    store(pixel.green, planes[1] + index);
+    store(pixel.blue, planes[2] + index);
+    if (!kOpaque) store(pixel.alpha, planes[kPlanes - 1] + index);
+  }
+
+  HWY_INLINE void clearColours(const Pixel& pixel) {
+    for (int first = 0; first < kBlockCount; first += kLanes) write(pixel, colours_, first);
+    flat_ = 0;
+  }
+
+  HWY_INLINE void spread(Blocks blocks) {
+    forEachPart(blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
+      const int block = part.block;
+      set(part, {colours_[0][block], colours_[1][block], colours_[2][block], colours_[kPlanes - 1][block]});
+    });
+  }
 
   alignas(64) float pixels_[kBlockCount][kPlanes][kBlockPixels];
+  alignas(64) float colours_[kPlanes][kBlockCount];
   Blocks drawn_;
+  Blocks flat_;  // some may have been drawn since
 };
 
 }  // namespace karat::HWY_NAMESPACE

@@ -11,7 +11,7 @@ struct TileJob {
   const Pass& pass;
   std::span<const uint8_t* const> inputs;  // the pixels of the pass's inputs
   const Grid& grid;                        // of tiles, aligned to the canvas
-  const Bins& bins;
+  const ChunkedBins& bins;
   const Cancellation& cancellation;
   uint8_t* pixels;  // of the target
 

@@ -11,6 +11,7 @@
 
 #include <cstring>
 
+#include "kernel/base/truncate-inl.h"
 #include "kernel/pixel/effect_record.h"
 #include "kernel/pixel/paint_record.h"
 
@@ -71,7 +72,7 @@ HWY_INLINE U floatBitsToUint(F a) { return hn::BitCast(kUints, a.raw); }
 HWY_INLINE F uintBitsToFloat(U a) { return hn::BitCast(kFloats, a.raw); }
 // For values under 2^24.
 HWY_INLINE F toFloat(U a) { return hn::ConvertTo(kFloats, hn::BitCast(kInts, a.raw)); }
-HWY_INLINE U toUint(F a) { return hn::BitCast(kUints, hn::ConvertTo(kInts, a.raw)); }
+HWY_INLINE U toUint(F a) { return hn::BitCast(kUints, truncated(kInts, a.raw)); }
 
 HWY_INLINE F load(const float* aligned) { return hn::Load(kFloats, aligned); }
 HWY_INLINE void store(F value, float* aligned) { hn::Store(value.raw, kFloats, aligned); }
@@ -82,6 +83,11 @@ HWY_INLINE uint64_t bitsOf(B condition) {
   uint64_t bits = 0;
   hn::StoreMaskBits(kFloats, condition.raw, reinterpret_cast<uint8_t*>(&bits));
   return bits;
+}
+
+// The way back. Bits beyond the last lane are ignored.
+HWY_INLINE B lanesOf(uint64_t bits) {
+  return {hn::LoadMaskBits(kFloats, reinterpret_cast<const uint8_t*>(&bits))};
 }
 
 #define PIXEL_FN HWY_INLINE

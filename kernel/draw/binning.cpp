@@ -1,30 +1,31 @@
-// A parallel counting sort. Each chunk of consecutive shapes lists and counts its own visits to cells; the
-// counts then tell every chunk where its entries go, which keeps drawing order without any locking.
+// A counting sort for each chunk of consecutive shapes: it lists and counts its visits to cells, and the
+// counts then tell it where each entry goes.
 #include "kernel/draw/binning.h"
 
 #include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <cstring>
-#include <vector>
+#include <numeric>
 
+#include "kernel/base/growing.h"
 #include "kernel/base/parallel.h"
+#include "kernel/base/scratch.h"
 
 namespace karat {
 namespace {
 
-constexpr size_t kFewestShapesPerChunk = 1024;
-constexpr size_t kVisitsPerPage = size_t{1} << 14;
+constexpr size_t kFewestShapesToShare = 1536;
+constexpr size_t kFewestShapesPerChunk = 512;
+// A chunk of this many is sorted within the L2 cache.
+constexpr size_t kShapesInCache = 32'768;
+constexpr size_t kVisitsBetweenChecks = 4096;
+// Most of a chunk's lists are no longer than this, and copying a fixed number takes no branch.
+constexpr size_t kEntriesCopiedAtOnce = 8;
 
 struct Visit {
   uint32_t cell;
   uint32_t shape;
-};
-
-struct Chunk {
-  std::vector<Buffer<Visit>> pages;  // all full but the last
-  size_t visitCount = 0;
-  Buffer<uint32_t> perCell;  // first its count of visits, then its offset within the cell
 };
 
 // Where a long, slanted shape crosses each row of cells. Its bounds alone would be mostly empty.
@@ -59,23 +60,24 @@ class Slant {
   double stepX_;
 };
 
-// Returns false once all chunks together have passed the limit.
-bool listVisits(std::span<const Shape> shapes, IndexRange range, const Grid& grid, Chunk& chunk,
-                std::atomic<ptrdiff_t>& room, const Cancellation& cancellation) {
-  chunk.perCell = Buffer<uint32_t>(grid.cellCount());
-  uint32_t* const counts = chunk.perCell.data();
-  std::memset(counts, 0, grid.cellCount() * sizeof(uint32_t));
-
+// Counts them too. Returns false once all chunks together have passed the limit.
+bool listVisits(std::span<const Shape> shapes, IndexRange range, const Grid& grid, Growing<Visit>& visits,
+                uint32_t* counts, std::atomic<ptrdiff_t>& room, const Cancellation& cancellation) {
   const PixelRect region = grid.region;
   const int shift = grid.cellShift;
   const int columns = grid.columns();
-  Visit* next = nullptr;
-  Visit* pageEnd = nullptr;
-  const auto turnPage = [&] {
+  Visit* next = visits.makeRoom(kVisitsBetweenChecks);
+  Visit* pageEnd = next + kVisitsBetweenChecks;
+  const auto takeIn = [&] {
+    const ptrdiff_t written = next - (pageEnd - kVisitsBetweenChecks);
+    visits.advance(static_cast<size_t>(written));
     cancellation.throwIfFired();
-    if (next && room.fetch_sub(kVisitsPerPage) < static_cast<ptrdiff_t>(kVisitsPerPage)) return false;
-    next = chunk.pages.emplace_back(kVisitsPerPage).data();
-    pageEnd = next + kVisitsPerPage;
+    return (room -= written) >= 0;
+  };
+  const auto turnPage = [&] {
+    if (!takeIn()) return false;
+    next = visits.makeRoom(kVisitsBetweenChecks);
+    pageEnd = next + kVisitsBetweenChecks;
     return true;
   };
   const auto visitRow = [&](uint32_t shape, int row, int firstColumn, int lastColumn) {
@@ -123,70 +125,79 @@ bool listVisits(std::span<const Shape> shapes, IndexRange range, const Grid& gri
       }
     }
   }
-  chunk.visitCount = chunk.pages.size() * kVisitsPerPage - static_cast<size_t>(pageEnd - next);
-  return true;
+  return takeIn();
 }
 
-Buffer<uint32_t> placeChunks(std::span<Chunk> chunks, size_t cellCount) {
-  Buffer<uint32_t> starts(cellCount + 1);
-  parallelFor(cellCount, (size_t{1} << 18) / chunks.size(), [&](size_t begin, size_t end) {
-    uint32_t* const totals = starts.data() + 1;
-    std::fill(totals + begin, totals + end, 0);
-    for (Chunk& chunk : chunks) {
-      uint32_t* const perCell = chunk.perCell.data();
-      for (size_t cell = begin; cell < end; ++cell)
-        totals[cell] += std::exchange(perCell[cell], totals[cell]);
-    }
-  });
-  starts[0] = 0;
-  for (size_t cell = 0; cell < cellCount; ++cell) starts[cell + 1] += starts[cell];
-  return starts;
-}
-
-void writeEntries(Chunk& chunk, Bins& bins) {
-  uint32_t* const cursors = chunk.perCell.data();
-  uint32_t* const entries = bins.entries.data();
-  for (size_t cell = 0; cell < chunk.perCell.size(); ++cell) cursors[cell] += bins.starts[cell];
-  size_t left = chunk.visitCount;
-  for (const Buffer<Visit>& page : chunk.pages) {
-    for (const Visit visit : std::span(page.data(), std::min(left, kVisitsPerPage))) {
-      entries[cursors[visit.cell]++] = visit.shape;
-    }
-    left -= std::min(left, kVisitsPerPage);
+void binChunk(std::span<const Shape> shapes, IndexRange range, const Grid& grid, Bins& bins,
+              std::atomic<ptrdiff_t>& room, const Cancellation& cancellation) {
+  thread_local Scratch<Growing<Visit>> ownVisits;
+  Growing<Visit>& visits = *ownVisits;
+  visits.clear();
+  const size_t cellCount = grid.cellCount();
+  bins.starts = Buffer<uint32_t>(cellCount + 1);
+  std::ranges::fill(bins.starts, 0);
+  // Each holds its cell's count, then its start, and at last its end, which is the start of the next.
+  uint32_t* const cursors = bins.starts.data() + 1;
+  if (listVisits(shapes, range, grid, visits, cursors, room, cancellation)) {
+    std::exclusive_scan(cursors, cursors + cellCount, cursors, 0U);
+    bins.entries = Buffer<uint32_t>(visits.size() + kEntriesCopiedAtOnce);
+    uint32_t* const entries = bins.entries.data();
+    for (const Visit visit : visits.values()) entries[cursors[visit.cell]++] = visit.shape;
   }
+  visits.clear();
 }
 
 }  // namespace
 
-std::optional<Bins> binShapes(std::span<const Shape> shapes, const Grid& grid, size_t mostEntries,
-                              const Cancellation& cancellation) {
+Bins ChunkedBins::join(size_t begin, size_t end) const {
+  size_t count = 0;
+  for (const Bins& chunk : chunks) {
+    count += chunk.starts[end] - chunk.starts[begin];
+    __builtin_prefetch(&chunk.entries[chunk.starts[begin]]);
+  }
+  const std::shared_ptr<void> memory = allocateRecycled((count + kEntriesCopiedAtOnce) * sizeof(uint32_t));
+  Bins bins{Buffer<uint32_t>(end - begin + 1), {memory, count}};
+  uint32_t* const entries = bins.entries.data();
+  uint32_t next = bins.starts[0] = 0;
+  for (size_t cell = begin; cell < end; ++cell) {
+    for (const Bins& chunk : chunks) {
+      const std::span<const uint32_t> list = chunk.cell(cell);
+      for (size_t i = 0; i == 0 || i < list.size(); i += kEntriesCopiedAtOnce)
+        std::memcpy(entries + next + i, list.data() + i, kEntriesCopiedAtOnce * sizeof(uint32_t));
+      next += static_cast<uint32_t>(list.size());
+    }
+    bins.starts[cell - begin + 1] = next;
+  }
+  return bins;
+}
+
+std::optional<ChunkedBins> binInChunks(std::span<const Shape> shapes, const Grid& grid, size_t mostEntries,
+                                       const Cancellation& cancellation) {
+  // Each chunk costs a little for every cell, so there are only as many as the threads or the cache call for.
   const auto threads = static_cast<size_t>(threadCount());
-  std::vector<Chunk> chunks(
-      std::clamp<size_t>(shapes.size() / kFewestShapesPerChunk, 1, threads > 1 ? 2 * threads : 1));
+  const size_t forThreads = threads > 1 && shapes.size() >= kFewestShapesToShare
+                                ? std::min(shapes.size() / kFewestShapesPerChunk, 3 * threads)
+                                : 1;
+  const size_t forCache = shapes.size() / std::max(kShapesInCache, 8 * grid.cellCount());
+  ChunkedBins bins{std::vector<Bins>(std::max({size_t{1}, forThreads, forCache}))};
   const auto chunkStart = [&](size_t chunk) {
-    return static_cast<uint32_t>(shapes.size() * chunk / chunks.size());
+    return static_cast<uint32_t>(shapes.size() * chunk / bins.chunks.size());
   };
 
   std::atomic<ptrdiff_t> room = static_cast<ptrdiff_t>(mostEntries);
-  std::atomic<bool> fits = true;
-  parallelFor(chunks.size(), 1, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end && fits; ++i) {
-      if (!listVisits(shapes, {chunkStart(i), chunkStart(i + 1)}, grid, chunks[i], room, cancellation)) {
-        fits = false;
-      }
-    }
+  parallelFor(bins.chunks.size(), 1, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end && room >= 0; ++i)
+      binChunk(shapes, {chunkStart(i), chunkStart(i + 1)}, grid, bins.chunks[i], room, cancellation);
   });
-  if (!fits) return std::nullopt;
-
-  Bins bins;
-  bins.starts = placeChunks(chunks, grid.cellCount());
-  const size_t entryCount = bins.starts[grid.cellCount()];
-  if (entryCount > mostEntries) return std::nullopt;
-  bins.entries = Buffer<uint32_t>(entryCount);
-  parallelFor(chunks.size(), 1, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) writeEntries(chunks[i], bins);
-  });
+  if (room < 0) return std::nullopt;
   return bins;
+}
+
+std::optional<Bins> binShapes(std::span<const Shape> shapes, const Grid& grid, size_t mostEntries,
+                              const Cancellation& cancellation) {
+  const std::optional<ChunkedBins> bins = binInChunks(shapes, grid, mostEntries, cancellation);
+  if (!bins) return std::nullopt;
+  return bins->join(0, grid.cellCount());
 }
 
 }  // namespace karat

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "kernel/base/cancellation.h"
 #include "kernel/draw/draw_list.h"
@@ -30,8 +31,19 @@ struct Bins {
   }
 };
 
-// Gives up early, with nothing, if there would be more than `mostEntries`. That bounds memory however many
-// shapes overlap; the caller then takes a smaller region or fewer shapes.
+// The bins of each chunk of consecutive shapes. They stay apart until they are needed, so that no two threads
+// ever write to one list, and none waits while the counts are summed.
+struct ChunkedBins {
+  std::vector<Bins> chunks;
+
+  // The bins of cells [begin, end), numbered from 0.
+  Bins join(size_t begin, size_t end) const;
+};
+
+// These give up early, with nothing, if there would be more than `mostEntries`. That bounds memory however
+// many shapes overlap; the caller then takes a smaller region or fewer shapes.
+std::optional<ChunkedBins> binInChunks(std::span<const Shape> shapes, const Grid& grid, size_t mostEntries,
+                                       const Cancellation& cancellation);
 std::optional<Bins> binShapes(std::span<const Shape> shapes, const Grid& grid, size_t mostEntries,
                               const Cancellation& cancellation);
 

@@ -4,8 +4,8 @@
 #include <bit>
 #include <cstring>
 #include <optional>
-#include <vector>
 
+#include "kernel/base/growing.h"
 #include "kernel/draw/draw_list.h"
 
 namespace karat {
@@ -42,11 +42,13 @@ class ShapeSink {
   const PixelRect& clip() const { return clip_; }
   const PixelRect& canvas() const { return canvas_; }
 
-  // `solid` and `edges` are disjoint, and not both empty. The caller then writes 16 bytes for each edge
-  // block, lowest bit first: its coverage, row by row, from 0 to 255.
+  // Where the coverage of the next tile's edge blocks may be written before it is known which they are.
+  uint8_t* roomForEdges(Blocks atMost) { return side_.peek(bytesOfTile(atMost)) + 2 * sizeof(Blocks); }
+
+  // `solid` and `edges` are disjoint, and not both empty. Returns the place of 16 bytes for each edge block,
+  // lowest bit first, which the caller writes: its coverage, row by row, from 0 to 255.
   uint8_t* addTile(const Brush& brush, int left, int top, Blocks solid, Blocks edges) {
-    const SideSpace space =
-        side_.take(2 * sizeof(Blocks) + kBlockPixels * static_cast<size_t>(std::popcount(edges)));
+    const SideSpace space = side_.take(bytesOfTile(edges));
     std::memcpy(space.bytes, &solid, sizeof solid);
     std::memcpy(space.bytes + sizeof solid, &edges, sizeof edges);
 
@@ -71,21 +73,26 @@ class ShapeSink {
   }
 
   // One that is already bounded and clipped.
-  void add(const Shape& shape) { shapes_.push_back(shape); }
+  void add(const Shape& shape) { shapes_.add(shape); }
   void addWork(uint64_t work) { work_ += work; }
 
   SideWriter& side() { return side_; }
-  const std::vector<Shape>& shapes() const { return shapes_; }
+  std::span<const Shape> shapes() const { return shapes_.values(); }
   uint64_t work() const { return work_; }
 
  private:
+  static size_t bytesOfTile(Blocks edges) {
+    return 2 * sizeof(Blocks) + kBlockPixels * static_cast<size_t>(std::popcount(edges));
+  }
+
   void addPainted(uint kind, const Brush& brush, uint32_t coverage, const PixelRect& whole) {
     const PixelRect bounds = intersect(whole, clip_);
     if (bounds.empty()) return;
     // Lanes shade whole blocks, so bounds that cut through one must be tested at each pixel.
     const int cuts = bounds.left | bounds.top | (bounds.right == canvas_.right ? 0 : bounds.right) |
                      (bounds.bottom == canvas_.bottom ? 0 : bounds.bottom);
-    Shape& shape = shapes_.emplace_back();
+    Shape& shape = *shapes_.makeRoom(1) = {};
+    shapes_.advance(1);
     shape.reach = addressAsFloat(coverage);
     shape.girth = addressAsFloat(brush.paint.value_or(0));
     shape.alpha = brush.alpha;
@@ -97,7 +104,7 @@ class ShapeSink {
   uint32_t samples_;
   PixelRect clip_;
   PixelRect canvas_;
-  std::vector<Shape> shapes_;
+  Growing<Shape> shapes_;
   uint64_t work_ = 0;
 };
 

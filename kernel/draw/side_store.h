@@ -71,14 +71,20 @@ class SideWriter {
  public:
   explicit SideWriter(SideStore& store) : store_(store) {}
 
-  // Uninitialised, contiguous and aligned to kSideUnit.
-  SideSpace take(size_t bytes) {
-    bytes = (bytes + kSideUnit - 1) / kSideUnit * kSideUnit;
+  // The bytes that the next take() of at most this many will give.
+  uint8_t* peek(size_t bytes) {
     if (bytes > room_) {
       const size_t pages = (bytes + SideStore::kPageBytes - 1) / SideStore::kPageBytes;
       next_ = store_.addPages(pages);
       room_ = pages * SideStore::kPageBytes;
     }
+    return next_.bytes;
+  }
+
+  // Uninitialised, contiguous and aligned to kSideUnit.
+  SideSpace take(size_t bytes) {
+    bytes = (bytes + kSideUnit - 1) / kSideUnit * kSideUnit;
+    peek(bytes);
     const SideSpace taken = next_;
     next_ = {static_cast<uint32_t>(taken.address + bytes / kSideUnit), taken.bytes + bytes};
     room_ -= bytes;

@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include "kernel/base/truncate-inl.h"
 #include "kernel/outline/coverage_grid.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -65,7 +66,7 @@ struct Walks {
   }
   // Where the edge itself does.
   HWY_INLINE Sums exitAfter(Sums columns) const {
-    const Sums y = startY + hn::ConvertTo(kSums, hn::Min(dropAfter(columns) + real(0.5F), real(0x1p30F)));
+    const Sums y = startY + truncated(kSums, hn::Min(dropAfter(columns) + real(0.5F), real(0x1p30F)));
     return hn::IfThenElse(columns < crossings, hn::Min(y, endY), endY);
   }
   HWY_INLINE Sums entryTo(Sums columns) const {
@@ -77,11 +78,11 @@ struct Walks {
 // branch. The first cuts a vector of edges into pieces, in step. The second adds each piece to a whole block.
 class Accumulator {
  public:
-  explicit Accumulator(CoverageGrid::State& state) : state_(state), cells_(*state.cells) {}
+  explicit Accumulator(CoverageGrid::Cells& cells) : cells_(cells) {}
 
   // The first `count` of kWidth edges.
   HWY_INLINE void cut(const Edge* edges, size_t count) {
-    const PixelRect& window = state_.window;
+    const PixelRect& window = cells_.window;
     Sums x0, y0, x1, y1;
     hn::LoadInterleaved4(kSums, &edges->x0, x0, y0, x1, y1);
     const Sums left = whole(window.left * kSubpixels);
@@ -105,7 +106,7 @@ class Accumulator {
       // Skips most of the columns above the window. The rest give pieces of no height.
       const Reals above =
           real(hn::Max(hn::Neg(y), whole(0))) / (walks.slope * real(kBlockMask + 1.0F) + real(1e-9F));
-      step = hn::Max(step, hn::ConvertTo(kSums, hn::Min(above, real(0x1p20F))) - whole(2));
+      step = hn::Max(step, truncated(kSums, hn::Min(above, real(0x1p20F))) - whole(2));
       y = hn::Max(walks.entryTo(step), whole(0));
       live = hn::AndNot(walks.endY < whole(0), live);
     }
@@ -163,16 +164,21 @@ class Accumulator {
     // Adding this rounds a float to a whole number, which then stands in its low bits.
     const Reals rounder = real(0x1.8p23F);
     const Sums bias = hn::BitCast(kSums, rounder);
-    CoverageGrid::Cells& cells = cells_;
-    uint32_t slotsUsed = state_.slotsUsed;
+    uint32_t slotsUsed = cells_.slotsUsed;
+    if (HWY_UNLIKELY(slotsUsed + pieceCount_ >= cells_.carries.size()))
+      cells_.makeSlots(slotsUsed + 2 * kLanesHeld);
+    CoverageGrid::Areas* const allAreas = cells_.areas.data();
+    CoverageGrid::Carries* const allCarries = cells_.carries.data();
+    uint32_t* const slots = cells_.slots.data();
+    Blocks* const touched = cells_.touched.data();
 
     for (const int32_t piece : std::span(pieces_, pieceCount_)) {
       // Slots are handed out in order of first touch, so a shape's cells stay together in the cache.
       const auto block = static_cast<uint32_t>(block_[piece]);
-      const uint32_t fresh = cells.slots[block] == 0;
+      const uint32_t fresh = slots[block] == 0;
       slotsUsed += fresh;
-      const uint32_t slot = cells.slots[block] |= slotsUsed & -fresh;
-      cells.touched[block / 64] |= Blocks{1} << (block % 64);
+      const uint32_t slot = slots[block] |= slotsUsed & -fresh;
+      touched[block / 64] |= Blocks{1} << (block % 64);
 
       const Reals from = real(from_[piece]);
       const Reals to = real(to_[piece]);
@@ -194,25 +200,31 @@ class Accumulator {
         const Reals out = hn::Min(hn::Max(exit, top), bottom);
         const Reals rectangle = (in - top) * aheadFactor + (bottom - top) * heightFactor;
         const Reals rounded = rectangle + (out - in) * halfRun * ((exit - in) + (exit - out)) + rounder;
-        int32_t* const areas = cells.areas[slot] + i;
+        int32_t* const areas = allAreas[slot].byColumn + i;
         hn::Store(hn::Load(kSums, areas) - bias + hn::BitCast(kSums, rounded), kSums, areas);
 
         if (i < 4) {
-          int32_t* const carries = cells.carries[slot] + i;
-          const Sums height = hn::BitCast(kSums, (bottom - top) * sign + rounder) - bias;
+          int32_t* const carries = allCarries[slot].byRow + i;
+          const Sums height = truncated(kSums, (bottom - top) * sign);
           hn::Store(hn::Load(kRows, carries) + firstColumn(height), kRows, carries);
         }
       }
     }
-    state_.slotsUsed = slotsUsed;
+    cells_.slotsUsed = slotsUsed;
     pieceCount_ = lanesUsed_ = 0;
   }
 
  private:
   static constexpr size_t kLanesHeld = 192;
 
-  // Highway's CompressStore would do, but some versions copy its whole table at every call.
   HWY_INLINE void list(hn::Mask<decltype(kSums)> live) {
+    if constexpr (kWidth == 16) {
+      const Sums lanes = hn::Iota(kSums, 0) + whole(static_cast<int32_t>(lanesUsed_));
+      hn::StoreU(hn::Compress(lanes, live), kSums, pieces_ + pieceCount_);
+      pieceCount_ += hn::CountTrue(kSums, live);
+      return;
+    }
+    // Without an instruction for it, some versions of Highway's Compress copy a whole table at every call.
     alignas(16) static constexpr int32_t kSetBits[16][4] = {
         {},  {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
         {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
@@ -229,9 +241,10 @@ class Accumulator {
   }
 
   HWY_NOINLINE void addFromLeft(Sums from, Sums to, Sums upward, size_t count) {
+    cells_.anyFromLeft = true;
     alignas(64) int32_t lanes[3][kWidth];
     hn::Store(hn::Max(from, whole(0)), kSums, lanes[0]);
-    hn::Store(hn::Min(to, whole(state_.window.height() * kSubpixels)), kSums, lanes[1]);
+    hn::Store(hn::Min(to, whole(cells_.window.height() * kSubpixels)), kSums, lanes[1]);
     hn::Store(hn::Or(upward, whole(1)), kSums, lanes[2]);
     for (size_t lane = 0; lane < count; ++lane) {
       for (int32_t y = lanes[0][lane]; y < lanes[1][lane];) {
@@ -265,7 +278,6 @@ class Accumulator {
   alignas(64) int32_t pieces_[kLanesHeld];  // the lanes that hold one
   size_t pieceCount_ = 0;
   size_t lanesUsed_ = 0;
-  CoverageGrid::State& state_;
   CoverageGrid::Cells& cells_;
 };
 
@@ -273,14 +285,11 @@ class Accumulator {
 
 namespace karat::HWY_NAMESPACE {
 
-inline void accumulateEdges(CoverageGrid::State& state, std::span<const Edge> edges) {
-  coverage::Accumulator accumulator(state);
-  Edge tail[coverage::kWidth] = {};
-  for (size_t i = 0; i < edges.size(); i += coverage::kWidth) {
-    const size_t count = std::min<size_t>(coverage::kWidth, edges.size() - i);
-    if (count < coverage::kWidth) std::copy_n(&edges[i], count, tail);
-    accumulator.cut(count < coverage::kWidth ? tail : &edges[i], count);
-  }
+inline void accumulateEdges(CoverageGrid::Cells& cells, std::span<const Edge> edges) {
+  static_assert(coverage::kWidth <= CoverageGrid::kEdgesReadAhead);
+  coverage::Accumulator accumulator(cells);
+  for (size_t i = 0; i < edges.size(); i += coverage::kWidth)
+    accumulator.cut(&edges[i], std::min<size_t>(coverage::kWidth, edges.size() - i));
   accumulator.addPieces();
 }
 

@@ -1,7 +1,5 @@
 #include "kernel/outline/coverage_grid.h"
 
-#include <sys/mman.h>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel/outline/coverage_grid.cpp"
 #include <hwy/foreach_target.h>
@@ -15,27 +13,29 @@ namespace karat {
 HWY_EXPORT(accumulateEdges);
 HWY_EXPORT(sweepCells);
 
-void CoverageGrid::Unmap::operator()(void* memory) const { munmap(memory, sizeof(Cells)); }
-
-void CoverageGrid::start(const PixelRect& window) {
-  // It is unswept at first, and after an error. Fresh pages cost nothing until they are touched, and most
-  // shapes touch only a few. calloc would clear what it took from the heap.
-  if (!swept_) {
-    void* const pages =
-        mmap(nullptr, sizeof(Cells), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED) throw std::bad_alloc();
-    memory_.reset(pages);
-    state_.cells = static_cast<Cells*>(pages);
-  }
-  swept_ = false;
-  state_.window = window;
-  state_.slotsUsed = 0;
+void CoverageGrid::Cells::makeSlots(size_t count) {
+  areas.resize(count);
+  carries.resize(count);
 }
 
-void CoverageGrid::add(std::span<const Edge> edges) { HWY_DYNAMIC_DISPATCH(accumulateEdges)(state_, edges); }
+void CoverageGrid::start(const PixelRect& window) {
+  if (!std::exchange(swept_, false)) cells_ = {};  // an error cut the last shape short
+  const auto rows = static_cast<size_t>(window.height());
+  const size_t tiles = rows / kTileSide * static_cast<size_t>(window.width() / kTileSide);
+  if (cells_.touched.size() < tiles) {
+    cells_.slots.resize(64 * tiles);
+    cells_.touched.resize(tiles);
+  }
+  if (cells_.fromLeft.size() < rows) cells_.fromLeft.resize(rows);
+  cells_.window = window;
+  cells_.slotsUsed = 0;
+  cells_.anyFromLeft = false;
+}
+
+void CoverageGrid::add(std::span<const Edge> edges) { HWY_DYNAMIC_DISPATCH(accumulateEdges)(cells_, edges); }
 
 void CoverageGrid::sweep(FillRule rule, const Brush& brush, ShapeSink& sink) {
-  HWY_DYNAMIC_DISPATCH(sweepCells)(state_, rule, brush, sink);
+  HWY_DYNAMIC_DISPATCH(sweepCells)(cells_, rule, brush, sink);
   swept_ = true;
 }
 

@@ -6,9 +6,9 @@
 // number is constant.
 #pragma once
 
-#include <memory>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "kernel/outline/fill.h"
 
@@ -30,22 +30,28 @@ class CoverageGrid {
  public:
   static constexpr int kMostTiles = 2048;
 
-  // Everything in it is zero between one sweep and the next start.
-  struct Cells {
-    static constexpr size_t kBlocks = size_t{kMostTiles} * 64;
+  // add() reads, and ignores, up to this many edges beyond those that it is given.
+  static constexpr size_t kEdgesReadAhead = 16;
 
-    alignas(64) int32_t areas[kBlocks + 1][kBlockPixels];  // by slot, then column by column
-    alignas(64) int32_t carries[kBlocks + 1][4];           // by slot, then row
-    uint32_t slots[kBlocks];                               // by tile, then block; 0 if untouched
-    Blocks touched[kMostTiles];
-    alignas(
-        64) int32_t fromLeft[kMostTiles * kTileSide];  // by row: the carry of what lies left of the window
+  struct alignas(64) Areas {
+    int32_t byColumn[kBlockPixels];
+  };
+  struct alignas(16) Carries {
+    int32_t byRow[4];
   };
 
-  struct State {
-    Cells* cells = nullptr;
+  // The arrays grow as shapes need them, and are all zero between one sweep and the next start.
+  struct Cells {
+    std::vector<Areas> areas;       // by slot
+    std::vector<Carries> carries;   // by slot
+    std::vector<uint32_t> slots;    // by tile, then block; 0 if untouched
+    std::vector<Blocks> touched;    // by tile
+    std::vector<int32_t> fromLeft;  // by row: the carry of what lies left of the window
     PixelRect window;
     uint32_t slotsUsed = 0;
+    bool anyFromLeft = false;
+
+    void makeSlots(size_t count);
   };
 
   // Whole tiles, at most kMostTiles. What a pixel receives does not depend on the window around it.
@@ -55,13 +61,8 @@ class CoverageGrid {
   void sweep(FillRule rule, const Brush& brush, ShapeSink& sink);
 
  private:
-  struct Unmap {
-    void operator()(void* memory) const;
-  };
-
-  std::unique_ptr<void, Unmap> memory_;
-  State state_;
-  bool swept_ = false;
+  Cells cells_;
+  bool swept_ = true;
 };
 
 }  // namespace karat

@@ -44,12 +44,21 @@ class Flattener {
   void addInnerVertices(const Curve& curve, int steps) {
     const double step = 1.0 / steps;
     const double outward = steps / (12.0 * (steps - 1));
-    Point before = curve.p[0];
-    Point here = curve.at(step);
-    for (int i = 2; i <= steps; ++i) {
-      const Point after = curve.at(i * step);
-      out_.points.push_back(here + ((here - before) + (here - after)) * outward);
-      before = std::exchange(here, after);
+    double x[kMostSteps + 1];
+    double y[kMostSteps + 1];
+    const Curve local = curve;
+    for (int i = 0; i <= steps; ++i) {
+      const Point point = local.at(i * step);
+      x[i] = point.x;
+      y[i] = point.y;
+    }
+    const size_t first = out_.points.size();
+    out_.points.resize(first + steps - 1);
+    Point* const inner = &out_.points[first];
+    for (int i = 1; i < steps; ++i) {
+      const Point here{x[i], y[i]};
+      inner[i - 1] =
+          here + ((here - Point{x[i - 1], y[i - 1]}) + (here - Point{x[i + 1], y[i + 1]})) * outward;
     }
   }
 

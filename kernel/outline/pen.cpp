@@ -5,6 +5,22 @@ namespace {
 
 Point quarterTurned(Point v) { return {-v.y, v.x}; }
 
+// An arc in equal steps, and the angle of one of them.
+struct ArcSteps {
+  int count = 1;
+  double halfCos = 0;
+  double cos = 0;
+  double sin = 0;
+  double reach = 1;
+
+  ArcSteps halved() const {
+    const int twice = 2 * count;
+    const double quarterCos = std::sqrt((1 + halfCos) / 2);
+    return {twice, quarterCos, halfCos, std::sqrt((1 - halfCos) * (1 + halfCos)),
+            1 + (1 - quarterCos) * (2.0 / 3) * twice / (twice - 1)};
+  }
+};
+
 }  // namespace
 
 Pen::Pen(const StrokeStyle& style, const Affine& canvasFromOutline, double tolerance, Polylines& out,
@@ -68,19 +84,24 @@ void Pen::closeLoop(bool endCap) {
 // vertex must lie, in radii, for the polygon to have the arc's area.
 template <typename Visit>
 void Pen::alongArc(Point from, Point to, double sense, Visit visit) const {
-  int steps = 1;
-  double cos = 0;
-  double halfCos = lengthOf(from + to) / 2;
-  for (; halfCos < leastHalfAlignment_; steps *= 2) {
-    cos = halfCos;
-    halfCos = std::sqrt((1 + cos) / 2);
+  // Every round cap is the same arc, and halving it is a long chain of roots.
+  static const auto kHalfTurns = [] {
+    std::array<ArcSteps, 6> arcs;
+    for (size_t i = 1; i < arcs.size(); ++i) arcs[i] = arcs[i - 1].halved();
+    return arcs;
+  }();
+  const Point sum = from + to;
+  ArcSteps arc;
+  if (sum.x == 0 && sum.y == 0) {
+    const auto tooCoarse = [&](const ArcSteps& steps) { return steps.halfCos < leastHalfAlignment_; };
+    arc = kHalfTurns[std::count_if(kHalfTurns.begin(), kHalfTurns.end() - 1, tooCoarse)];
+  } else {
+    arc.halfCos = lengthOf(sum) / 2;
   }
-  if (steps == 1) return;
-  const double sin = sense * std::sqrt((1 - cos) * (1 + cos));
-  const double reach = 1 + (1 - halfCos) * (2.0 / 3) * steps / (steps - 1);
-  for (int i = 1; i < steps; ++i) {
-    from = from * cos + quarterTurned(from) * sin;
-    visit(from, reach);
+  while (arc.halfCos < leastHalfAlignment_) arc = arc.halved();
+  for (int i = 1; i < arc.count; ++i) {
+    from = from * arc.cos + quarterTurned(from) * (sense * arc.sin);
+    visit(from, arc.reach);
   }
 }
 
@@ -142,7 +163,7 @@ void Pen::curveTo(const Station& to) {
   startPiece({from, to});
   const double turn = cross(from.heading, to.heading);
   const double advance = dot(to.at - from.at, to.heading);
-  if (advance < radius_ * std::abs(turn) && turn != 0) {
+  if (turnsTightly(from, to) && turn != 0) {
     // The curve is tighter than the pen, which pivots about a point on its inner half. What lies beyond that
     // point is swept backwards, and would cancel, so it gets a loop of its own.
     const double side = turn > 0 ? 1 : -1;
@@ -151,6 +172,28 @@ void Pen::curveTo(const Station& to) {
   }
   add(1, beside(to, 1));
   add(-1, beside(to, -1));
+}
+
+int Pen::curveGently(const Stations& stations, int begin, int end) {
+  const Affine canvasFromOutline = canvasFromOutline_;
+  const std::array<std::vector<Point>*, 2> borders{&out_.points, &returning_};
+  for (std::vector<Point>* border : borders) border->resize(border->size() + (end - begin));
+  Point* const right = &out_.points.back() + 1 - (end - begin);
+  Point* const left = &returning_.back() + 1 - (end - begin);
+  Station from = here_;
+  int count = 0;
+  for (; begin + count < end; ++count) {
+    const Station to = stations[begin + count];
+    if (dot(from.heading, to.heading) < leastAlignment_ || turnsTightly(from, to)) break;
+    right[count] = canvasFromOutline(beside(to, 1));
+    left[count] = canvasFromOutline(beside(to, -1));
+    from = to;
+  }
+  for (std::vector<Point>* border : borders) border->resize(border->size() - (end - begin - count));
+  if (count == 0) return begin;
+  last_ = {count > 1 ? stations[begin + count - 2] : here_, from};
+  here_ = from;
+  return begin + count;
 }
 
 void Pen::spinTo(Point heading) {

@@ -4,6 +4,7 @@
 // round in the outline's space; only the loops' vertices are transformed.
 #pragma once
 
+#include "kernel/outline/curves.h"
 #include "kernel/outline/flatten.h"
 #include "kernel/outline/stroke.h"
 
@@ -12,6 +13,24 @@ namespace karat {
 struct Station {
   Point at;
   Point heading;  // of length 1
+};
+
+// Those of one curve, by coordinate, so that loops over them can take several at a time.
+struct Stations {
+  static constexpr int kMost = kMostSteps + 1;
+
+  Station operator[](int i) const { return {{x[i], y[i]}, {headingX[i], headingY[i]}}; }
+  void set(int i, const Station& station) {
+    x[i] = station.at.x;
+    y[i] = station.at.y;
+    headingX[i] = station.heading.x;
+    headingY[i] = station.heading.y;
+  }
+
+  double x[kMost];
+  double y[kMost];
+  double headingX[kMost];
+  double headingY[kMost];
 };
 
 class Pen {
@@ -37,6 +56,9 @@ class Pen {
   // Along the whole of a straight segment.
   void lineTo(Point to);
   void curveTo(const Station& to);
+  // Straight after curveTo, does the same for stations [begin, end), as far as the first that turns too much
+  // for that, or more tightly than the pen. Returns how far it got.
+  int curveGently(const Stations& stations, int begin, int end);
   // Along a stretch that is out of sight, where only the ends matter.
   void skipTo(const Station& to);
   // Along a stretch that has been drawn before. `joined` says that the corner before it has been too.
@@ -57,6 +79,10 @@ class Pen {
   }
   std::vector<Point>& border(double side) { return side > 0 ? out_.points : returning_; }
   void add(double side, Point point) { border(side).push_back(canvasFromOutline_(point)); }
+
+  bool turnsTightly(const Station& from, const Station& to) const {
+    return dot(to.at - from.at, to.heading) < radius_ * std::abs(cross(from.heading, to.heading));
+  }
 
   void startPiece(const Piece& piece);
   void join(const Piece& before, const Piece& after, bool merge);

@@ -1,5 +1,6 @@
 #include "kernel/outline/rasterise.h"
 
+#include "kernel/base/growing.h"
 #include "kernel/base/scratch.h"
 #include "kernel/outline/coverage_grid.h"
 #include "kernel/outline/curves.h"
@@ -9,9 +10,19 @@ namespace {
 
 constexpr size_t kEdgesBetweenChecks = 4096;
 
+// Adding this rounds to a whole number, which then stands in the sum's low bits.
+constexpr double kRounder = 0x1.8p52;
+
+using Pair = double __attribute__((vector_size(16)));
+using Words = int32_t __attribute__((vector_size(16)));
+
 int32_t toSubpixels(double pixels) {
-  // The sum is rounded to a whole number, which then stands in its low bits.
-  return static_cast<int32_t>(std::bit_cast<int64_t>(pixels * kSubpixels + 0x1.8p52));
+  return static_cast<int32_t>(std::bit_cast<int64_t>(pixels * kSubpixels + kRounder));
+}
+
+// In words 0 and 2.
+Words subpixelsOf(Point point) {
+  return std::bit_cast<Words>(std::bit_cast<Pair>(point) * kSubpixels + kRounder);
 }
 
 Point withinReach(Point p) {
@@ -23,14 +34,17 @@ int32_t pixelFrom(int32_t subpixels) { return (subpixels + kSubpixels / 2 - 1) >
 
 // From both ends at once, which halves the chain of comparisons.
 Box boundsOf(std::span<const Point> points) {
-  Box front;
-  Box back;
+  const auto least = [](Pair a, Pair b) { return a < b ? a : b; };
+  const auto greatest = [](Pair a, Pair b) { return a > b ? a : b; };
+  auto low = std::bit_cast<Pair>(Box().low);
+  auto high = std::bit_cast<Pair>(Box().high);
   for (size_t i = 0; 2 * i < points.size(); ++i) {
-    front.include(points[i]);
-    back.include(points[points.size() - 1 - i]);
+    const auto front = std::bit_cast<Pair>(points[i]);
+    const auto back = std::bit_cast<Pair>(points[points.size() - 1 - i]);
+    low = least(least(front, back), low);
+    high = greatest(greatest(front, back), high);
   }
-  return {{std::min(front.low.x, back.low.x), std::min(front.low.y, back.low.y)},
-          {std::max(front.high.x, back.high.x), std::max(front.high.y, back.high.y)}};
+  return {{low[0], low[1]}, {high[0], high[1]}};
 }
 
 class Rasteriser {
@@ -45,13 +59,15 @@ class Rasteriser {
     const int bandHeight = CoverageGrid::kMostTiles / (window.width() / kTileSide) * kTileSide;
     const bool banded = window.height() > bandHeight;
     const auto topOf = [](const Edge& edge) { return std::min(edge.y0, edge.y1); };
-    if (banded) std::ranges::sort(edges_, {}, topOf);
-    auto first = edges_.begin();
-    auto last = banded ? first : edges_.end();
+    edges_.makeRoom(CoverageGrid::kEdgesReadAhead);
+    const std::span<Edge> edges = edges_.values();
+    if (banded) std::ranges::sort(edges, {}, topOf);
+    auto first = edges.begin();
+    auto last = banded ? first : edges.end();
     for (int top = window.top; top < window.bottom; top += bandHeight) {
       const PixelRect band{window.left, top, window.right, std::min(top + bandHeight, window.bottom)};
       if (banded) {
-        while (last != edges_.end() && topOf(*last) < band.bottom * kSubpixels) ++last;
+        while (last != edges.end() && topOf(*last) < band.bottom * kSubpixels) ++last;
         first = std::partition(first, last,
                                [&](const Edge& e) { return std::max(e.y0, e.y1) < top * kSubpixels; });
       }
@@ -69,7 +85,7 @@ class Rasteriser {
       }
       grid_.sweep(rule, brush, sink);
     }
-    recycle(edges_);
+    edges_.clear();
   }
 
  private:
@@ -110,17 +126,13 @@ class Rasteriser {
   }
 
   void addLoop(std::span<const Point> loop) {
-    const size_t first = edges_.size();
-    edges_.resize(first + loop.size());
-    Edge* edge = &edges_[first];
-    int32_t x = toSubpixels(loop.back().x);
-    int32_t y = toSubpixels(loop.back().y);
-    for (const Point point : loop) {
-      edge->x0 = x;
-      edge->y0 = y;
-      edge->x1 = x = toSubpixels(point.x);
-      edge->y1 = y = toSubpixels(point.y);
-      ++edge;
+    Edge* edge = edges_.makeRoom(loop.size());
+    edges_.advance(loop.size());
+    Words from = subpixelsOf(loop.back());
+    for (const Point& point : loop) {
+      const Words to = subpixelsOf(point);
+      const Words ends = __builtin_shufflevector(std::exchange(from, to), to, 0, 2, 4, 6);
+      std::memcpy(edge++, &ends, sizeof ends);
     }
   }
 
@@ -138,7 +150,7 @@ class Rasteriser {
     }
     const Point from = withinReach(line.p[0]);
     const Point to = withinReach(line.p[1]);
-    edges_.push_back({toSubpixels(from.x), toSubpixels(from.y), toSubpixels(to.x), toSubpixels(to.y)});
+    edges_.add({toSubpixels(from.x), toSubpixels(from.y), toSubpixels(to.x), toSubpixels(to.y)});
     if (edges_.size() > kMostVertices) checkVertexCount(edges_.size());
   }
 
@@ -149,7 +161,7 @@ class Rasteriser {
                       std::clamp(b >> kSubpixelShift, low, high));
     };
     int64_t length = 0;
-    for (const Edge& edge : edges_) {
+    for (const Edge& edge : edges_.values()) {
       length += within(edge.x0, edge.x1, window.left, window.right) +
                 within(edge.y0, edge.y1, window.top, window.bottom);
     }
@@ -171,7 +183,7 @@ class Rasteriser {
     const auto stepTo = [&](int32_t toX, int32_t toY) {
       if (toX == x && toY == y) return;
       const Edge step{x * kSubpixels, y * kSubpixels, toX * kSubpixels, toY * kSubpixels};
-      stairs_.push_back(upward ? Edge{step.x1, step.y1, step.x0, step.y0} : step);
+      stairs_.add(upward ? Edge{step.x1, step.y1, step.x0, step.y0} : step);
       x = toX;
       y = toY;
     };
@@ -192,12 +204,13 @@ class Rasteriser {
   }
 
   void flushStairs() {
-    grid_.add(stairs_);
+    stairs_.makeRoom(CoverageGrid::kEdgesReadAhead);
+    grid_.add(stairs_.values());
     stairs_.clear();
   }
 
-  std::vector<Edge> edges_;
-  std::vector<Edge> stairs_;
+  Growing<Edge> edges_;
+  Growing<Edge> stairs_;
   CoverageGrid grid_;
 };
 

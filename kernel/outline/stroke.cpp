@@ -12,9 +12,12 @@
 namespace karat {
 namespace {
 
+// A vector with a smaller square has no direction.
+constexpr double kLeastSquare = 1e-290;
+
 std::optional<Point> directionOf(Point vector, double negligible = 0) {
   const double square = dot(vector, vector);
-  if (!(square > std::max(negligible * negligible, 1e-290))) return std::nullopt;
+  if (!(square > std::max(negligible * negligible, kLeastSquare))) return std::nullopt;
   return vector * (1 / std::sqrt(square));
 }
 
@@ -244,8 +247,29 @@ class Stroker {
   template <typename Curve>
   void stepAlong(const Curve& curve, int steps, const Station& end) {
     const double step = 1.0 / steps;
+    // In a loop without a branch, the roots and divisions overlap. Where the curve stands still, the heading
+    // comes out short.
+    Stations stations;
+    const Curve local = curve;
+    for (int i = 0; i < steps; ++i) {
+      const double t = (i + 1) * step;
+      const Point velocity = local.velocity(t);
+      const double square = dot(velocity, velocity);
+      const double inverse = 1 / std::sqrt(square + kLeastSquare);
+      stations.set(i, {local.at(t), velocity * inverse});
+    }
+    stations.set(steps - 1, end);
+
     for (int i = 1; i <= steps; ++i) {
-      const Station to = i < steps ? stationAt(curve, i * step) : end;
+      if constexpr (!kDashed) {
+        if (const int reached = i > 1 ? pen_.curveGently(stations, i - 1, steps) : 0; reached >= i) {
+          here_ = stations[reached - 1];
+          if (reached == steps) return;
+          i = reached + 1;
+        }
+      }
+      Station to = stations[i - 1];
+      if (dot(to.heading, to.heading) < 1 - 1e-9) to.heading = here_.heading;
       if (dot(here_.heading, to.heading) >= pen_.leastAlignment()) {
         follower_.curveTo(here_ = to);
       } else {

@@ -48,11 +48,15 @@ PIXEL_FN F turnsOf(F u, F v) {
   return select(v < 0.0f, 1.0f - inHalf, inHalf);
 }
 
+PIXEL_FN F concentricOffset(PaintRecord paint, F squaredDistance) {
+  return root(squaredDistance, true) * paint.values[0] + paint.values[1];
+}
+
 // `kind` is the paint's; passing it apart lets a lane make it a constant.
 PIXEL_FN F gradientOffset(PaintRecord paint, uint kind, F x, F y) {
   PaintPoint at = paintPointOf(paint, x, y);
   if (kind == kLinear) return at.u;
-  if (kind == kConcentric) return hypotenuse(at.u, at.v, true) * paint.values[0] + paint.values[1];
+  if (kind == kConcentric) return concentricOffset(paint, at.u * at.u + at.v * at.v);
   if (kind == kSweep) return turnsOf(at.u, at.v) * paint.values[0];
   return twoCircleOffset(paint, at.u, at.v);
 }
@@ -70,14 +74,27 @@ struct Tint {
   F alpha;
 };
 
-PIXEL_FN Tint rampTint(RampPiece piece, F offset) {
-  precise F past = offset - piece.start;
+PIXEL_FN Tint tintOf(const float channels[4]) {
   Tint tint;
-  tint.ink.red = piece.base[0] + past * piece.slope[0];
-  tint.ink.green = piece.base[1] + past * piece.slope[1];
-  tint.ink.blue = piece.base[2] + past * piece.slope[2];
-  tint.alpha = piece.base[3] + past * piece.slope[3];
+  tint.ink.red = F(channels[0]);
+  tint.ink.green = F(channels[1]);
+  tint.ink.blue = F(channels[2]);
+  tint.alpha = F(channels[3]);
   return tint;
+}
+
+PIXEL_FN Tint slopedTint(F start, Tint base, Tint slope, F offset) {
+  precise F past = offset - start;
+  Tint tint;
+  tint.ink.red = base.ink.red + past * slope.ink.red;
+  tint.ink.green = base.ink.green + past * slope.ink.green;
+  tint.ink.blue = base.ink.blue + past * slope.ink.blue;
+  tint.alpha = base.alpha + past * slope.alpha;
+  return tint;
+}
+
+PIXEL_FN Tint rampTint(RampPiece piece, F offset) {
+  return slopedTint(F(piece.start), tintOf(piece.base), tintOf(piece.slope), offset);
 }
 
 PIXEL_FN Pixel blendGradient(Pixel pixel, uint kind, F offset, Tint tint, F opacity) {
