@@ -1,181 +1,224 @@
 #include "kernel/image/deflate.h"
 
-#include <isa-l/igzip_lib.h>
-
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstring>
 #include <utility>
 
-#include "kernel/base/error.h"
+#include "kernel/image/huffman.h"
+#include "kernel/image/png_filters.h"
 
-namespace karat {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/image/deflate.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernel/image/mask_bits-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace karat::HWY_NAMESPACE {
 namespace {
 
-constexpr size_t kLongestRepeat = 258;
-constexpr size_t kEndOfBlock = 256;
+// A gap this long is still one literal and one repeat of it.
+constexpr uint32_t kLongestGap = 1 + kLongestRepeat;
 
-uint64_t wordAt(const uint8_t* bytes) {
-  uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
-}
-
-// Describes the bytes as words of eight literals, single literals, and repeats of the zero before.
+// Describes bytes to a sink as gaps of zeros, and units of a few literals. A mispredicted branch costs more
+// than coding a unit, so those to code are found as bits, and each comes with a gap, if an empty one.
 template <typename Sink>
-void describeBytes(std::span<const uint8_t> bytes, Sink& sink) {
-  const uint8_t* at = bytes.data();
-  const uint8_t* const end = at + bytes.size();
-  while (end - at >= 8) {
-    const uint64_t word = wordAt(at);
-    if (word != 0 && (end - at < 16 || wordAt(at + 8) != 0)) {
-      sink.word(at);
-      at += 8;
-      continue;
+class Describer {
+ public:
+  explicit Describer(Sink& sink) : sink_(sink) {}
+
+  // Only every `step`th row, or stretch of other bytes.
+  HWY_INLINE void describe(const Differences& all, size_t step) {
+    constexpr size_t kStretchBytes = 2048;
+    const size_t size = all.pixels ? all.bytes.size() / all.pixels->height : kStretchBytes;
+    for (size_t y = 0; y * size < all.bytes.size(); y += step) {
+      const std::span<const uint8_t> row =
+          all.bytes.subspan(y * size, std::min(size, all.bytes.size() - y * size));
+      if (y == 0 || step > 1) done_ = row.data();
+      if (!all.pixels) {
+        addBytes(row);
+      } else if (size == 1 + 3 * size_t{all.pixels->width}) {
+        addPixels<3>(row.data(), all.pixels->row(y), all.pixels->width);
+      } else {
+        addPixels<4>(row.data(), all.pixels->row(y), all.pixels->width);
+      }
+      if (step > 1 || (y + 1) * size >= all.bytes.size()) sink_.gap(gapTo(row.data() + row.size()));
     }
-    for (uint64_t rest = word; rest != 0; rest >>= 8) sink.literal(*at++);
-    const uint8_t* const first = at;
-    while (end - at >= 32 && (wordAt(at) | wordAt(at + 8) | wordAt(at + 16) | wordAt(at + 24)) == 0) at += 32;
-    while (end - at >= 8 && wordAt(at) == 0) at += 8;
-    if (end - at >= 8) at += std::countr_zero(wordAt(at)) / 8;
-    sink.literal(0);
-    size_t zeros = at - first - 1;
-    for (; zeros >= kLongestRepeat; zeros -= kLongestRepeat) sink.repeat(kLongestRepeat);
-    if (zeros >= 3) sink.repeat(std::exchange(zeros, 0));
-    for (; zeros > 0; --zeros) sink.literal(0);
   }
-  for (; at < end; ++at) sink.literal(*at);
-}
+
+ private:
+  // Codes the gap that ends here if it is a long one, and otherwise returns it.
+  HWY_INLINE uint32_t gapTo(const uint8_t* end) {
+    const auto zeros = static_cast<uint32_t>(end - done_);
+    if (zeros <= kLongestGap) [[likely]]
+      return zeros;
+    sink_.gap(1);
+    const auto repeat = [&](uint32_t length) HWY_ATTR { sink_.repeat(length); };
+    repeat(cutLongRun(zeros - 1, repeat));
+    return 0;
+  }
+
+  template <size_t kBytes>
+  HWY_INLINE void addUnit(const uint8_t* unit) {
+    sink_.template gapAndUnit<kBytes>(gapTo(unit), unit);
+    done_ = unit + kBytes;
+  }
+
+  template <size_t kBytes>
+  HWY_INLINE void addUnits(const uint8_t* first, uint64_t busy) {
+    // Where few are zero, runs save nothing. The last bit tells that all 64 exist.
+    if (std::popcount(busy) >= 56 && busy >> 63 != 0) {
+      sink_.gap(gapTo(first));
+      for (done_ = first; done_ < first + 64 * kBytes; done_ += 4) sink_.fourBytes(done_);
+      return;
+    }
+    for (; busy != 0; busy &= busy - 1) addUnit<kBytes>(first + kBytes * std::countr_zero(busy));
+  }
+
+  template <size_t kChannels>
+  HWY_INLINE void addPixels(const uint8_t* row, const uint8_t* pixels, size_t width) {
+    addUnit<1>(row);
+    for (size_t left = 0; left < width && *row == static_cast<uint8_t>(PngFilter::Sub); left += 64)
+      addUnits<kChannels>(row + 1 + kChannels * left, changedPixels(pixels, width, left));
+  }
+
+  HWY_INLINE void addBytes(std::span<const uint8_t> bytes) {
+    static constexpr uint8_t kZeros[4 * 64] = {};
+    for (; bytes.size() >= sizeof kZeros; bytes = bytes.subspan(sizeof kZeros))
+      addUnits<4>(bytes.data(), ~equalBits<uint32_t, 64>(bytes.data(), kZeros));
+    for (const uint8_t& byte : bytes) {
+      if (byte != 0) addUnit<1>(&byte);
+    }
+  }
+
+  Sink& sink_;
+  const uint8_t* done_ = nullptr;
+};
 
 class SymbolCounter {
  public:
-  void word(const uint8_t* bytes) {
-    for (size_t i = 0; i < 8; ++i) ++counts_[i % counts_.size()][bytes[i]];
+  void fourBytes(const uint8_t* bytes) { count(bytes, 4); }
+  template <size_t kBytes>
+  void gapAndUnit(uint32_t zeros, const uint8_t* bytes) {
+    gap(zeros);
+    count(bytes, kBytes);
   }
-  void literal(uint8_t byte) { ++counts_[0][byte]; }
-  void repeat(size_t length) {
-    // RFC 1951, 3.2.5: past the first eight, each doubling of the length has four symbols.
-    const auto extraBits = std::max<size_t>(std::bit_width(length - 3), 3) - 3;
-    ++counts_[0][length == kLongestRepeat ? 285 : 257 + 4 * extraBits + ((length - 3) >> extraBits)];
+  void gap(uint32_t zeros) { ++gaps_[zeros]; }
+  void repeat(uint32_t length, uint32_t times = 1) {
+    counts_.symbols[rangedLength(length).symbol] += times;
+    counts_.distances[0] += times;
   }
 
-  // Every symbol gets a code, counted or not.
-  void makeCodes(isal_hufftables& codes) const {
-    isal_huff_histogram histogram{};
-    for (const auto& counts : counts_) {
-      for (size_t symbol = 0; symbol < counts.size(); ++symbol)
-        histogram.lit_len_histogram[symbol] += counts[symbol];
+  SymbolCounts total() && {
+    for (const auto& literals : literals_) {
+      for (size_t byte = 0; byte < literals.size(); ++byte) counts_.symbols[byte] += literals[byte];
     }
-    histogram.dist_histogram[0] = 1 << 20;  // the only distance in use
-    if (isal_create_hufftables(&codes, &histogram) != 0) fail(ErrorCode::Fault, "ISA-L made no Huffman code");
+    for (uint32_t zeros = 1; zeros <= kLongestGap; ++zeros) {
+      counts_.symbols[0] += gaps_[zeros] * (zeros > kShortestRepeat ? 1 : zeros);
+      if (zeros > kShortestRepeat) repeat(zeros - 1, gaps_[zeros]);
+    }
+    return counts_;
   }
 
  private:
+  void count(const uint8_t* bytes, size_t size) {
+    for (size_t i = 0; i < size; ++i) ++literals_[i][bytes[i]];
+  }
+
   // Several, so that neighbouring equal bytes do not wait for one counter.
-  std::array<std::array<uint32_t, ISAL_DEF_LIT_LEN_SYMBOLS>, 4> counts_{};
+  std::array<std::array<uint32_t, 256>, 4> literals_{};
+  std::array<uint32_t, kLongestGap + 1> gaps_{};
+  SymbolCounts counts_;
 };
 
-class BlockWriter {
- public:
-  BlockWriter(const isal_hufftables& codes, uint8_t* out) : codes_(codes), out_(out) {
-    std::memcpy(out_, codes.deflate_hdr, codes.deflate_hdr_count);
-    out_[0] &= ~1U;  // not the last block
-    out_ += codes.deflate_hdr_count;
-    put({codes.deflate_hdr[codes.deflate_hdr_count] & ((1U << codes.deflate_hdr_extra_bits) - 1),
-         codes.deflate_hdr_extra_bits});
-  }
-
-  void word(const uint8_t* bytes) {
-    const Bits low = pairAt(bytes) + pairAt(bytes + 2);
-    const Bits high = pairAt(bytes + 4) + pairAt(bytes + 6);
-    if (std::max(low.count, high.count) > kMostBitsAtOnce) [[unlikely]] {
-      for (size_t i = 0; i < 8; ++i) literal(bytes[i]);
-      return;
+struct ZeroRunTables {
+  explicit ZeroRunTables(const BlockCode& code) {
+    for (uint32_t byte = 0; byte < 256; ++byte) {
+      values[byte] = code.symbol(byte).value;
+      counts[byte] = code.symbol(byte).count;
     }
-    put(low);
-    put(high);
-  }
-  void literal(uint8_t byte) { put(symbol(byte)); }
-  void repeat(size_t length) { put(unpacked(codes_.len_table[length - 3]) + unpacked(codes_.dist_table[0])); }
-
-  // An empty stored block brings the stream to a byte's end. Returns that end.
-  uint8_t* finish() {
-    put(symbol(kEndOfBlock) + Bits{0, 3});
-    put({0, -pending_.count % 8});
-    put({0xffff0000, 32});
-    return out_;
+    for (uint32_t zeros = 1; zeros <= kShortestRepeat; ++zeros)
+      gaps[zeros] = gaps[zeros - 1] + code.symbol(0);
+    for (uint32_t length = kShortestRepeat; length <= kLongestRepeat; ++length) {
+      repeats[length] = code.length(length) + code.distanceSymbol(0);
+      gaps[1 + length] = code.symbol(0) + repeats[length];
+    }
   }
 
- private:
-  static constexpr uint32_t kMostBitsAtOnce = 56;
-
-  struct Bits {
-    uint64_t value = 0;
-    uint32_t count = 0;
-
-    Bits operator+(Bits later) const { return {value | later.value << count, count + later.count}; }
-  };
-
-  static Bits unpacked(uint32_t entry) { return {entry >> 5, entry & 31}; }
-  Bits symbol(size_t index) const { return {codes_.lit_table[index], codes_.lit_table_sizes[index]}; }
-  Bits pairAt(const uint8_t* bytes) const { return symbol(bytes[0]) + symbol(bytes[1]); }
-
-  void put(Bits bits) {
-    const Bits all = pending_ + bits;
-    std::memcpy(out_, &all.value, sizeof all.value);
-    out_ += all.count / 8;
-    pending_ = {all.value >> (all.count & ~7U), all.count % 8};
-  }
-
-  const isal_hufftables& codes_;
-  uint8_t* out_;
-  Bits pending_;
+  std::array<uint64_t, 256> values;
+  std::array<uint32_t, 256> counts;
+  std::array<Bits, kLongestRepeat + 1> repeats;
+  std::array<Bits, kLongestGap + 1> gaps;
 };
 
-}  // namespace
-
-Deflated deflateRepeats(std::span<const uint8_t> bytes) {
-  Buffer<isal_zstream> state(1);
-  Buffer<uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
-  // Incompressible data is stored, at 5 bytes for each block of 64 kB.
-  Deflated result{Buffer<uint8_t>(bytes.size() + bytes.size() / 1024 + 1024)};
-
-  isal_zstream& stream = state[0];
-  isal_deflate_stateless_init(&stream);
-  stream.level = 1;
-  stream.level_buf = workspace.data();
-  stream.level_buf_size = workspace.size();
-  stream.flush = FULL_FLUSH;
-  stream.next_in = const_cast<uint8_t*>(bytes.data());
-  stream.avail_in = bytes.size();
-  stream.next_out = result.room.data();
-  stream.avail_out = result.room.size();
-  if (const int status = isal_deflate_stateless(&stream); status != COMP_OK) {
-    fail(ErrorCode::Fault, "ISA-L could not compress a band of pixels (status {})", status);
+struct SymbolWriter {
+  template <size_t kBytes>
+  Bits of(const uint8_t* bytes) const {
+    const Bits first{tables.values[*bytes], tables.counts[*bytes]};
+    if constexpr (kBytes == 1) {
+      return first;
+    } else {
+      return first + of<kBytes - 1>(bytes + 1);
+    }
   }
-  result.size = stream.total_out;
-  return result;
-}
+  void fourBytes(const uint8_t* bytes) { writer.put(of<4>(bytes)); }
+  template <size_t kBytes>
+  void gapAndUnit(uint32_t zeros, const uint8_t* bytes) {
+    const Bits unit = of<kBytes>(bytes);
+    Bits before = tables.gaps[zeros];
+    if (before.count + unit.count > BitWriter::kMostAtOnce) [[unlikely]]
+      writer.put(std::exchange(before, {}));
+    writer.put(before + unit);
+  }
+  void gap(uint32_t zeros) { writer.put(tables.gaps[zeros]); }
+  void repeat(uint32_t length) { writer.put(tables.repeats[length]); }
 
-ZeroRunCode::ZeroRunCode(std::span<const uint8_t> typical) : codes_(std::make_shared<isal_hufftables>()) {
-  // An eighth of the bytes gives nearly the best code. The step is odd, to fall on every part of a row.
-  constexpr size_t kCountedBytes = 512;
+  const ZeroRunTables& tables;
+  BitWriter writer;
+};
+
+SymbolCounts countZeroRuns(const Differences& differences, size_t step) {
   SymbolCounter counter;
-  for (size_t at = 0; at < typical.size(); at += 8 * kCountedBytes + 1) {
-    describeBytes(typical.subspan(at, std::min(kCountedBytes, typical.size() - at)), counter);
-  }
-  counter.makeCodes(*codes_);
+  Describer(counter).describe(differences, step);
+  return std::move(counter).total();
 }
 
 // Flattened, so that the writer lives in registers, where its own stores cannot alias it.
-[[gnu::flatten]] Deflated ZeroRunCode::deflate(std::span<const uint8_t> bytes) const {
-  // No code is longer than 15 bits.
-  Deflated result{Buffer<uint8_t>(2 * bytes.size() + ISAL_DEF_MAX_HDR_SIZE + 32)};
-  BlockWriter writer(*codes_, result.room.data());
-  describeBytes(bytes, writer);
+[[gnu::flatten]] BitWriter writeZeroRuns(const Differences& differences, const BlockCode& code,
+                                         BitWriter writer) {
+  const ZeroRunTables tables(code);
+  SymbolWriter sink{tables, writer};
+  Describer(sink).describe(differences, 1);
+  return sink.writer;
+}
+
+}  // namespace
+}  // namespace karat::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace karat {
+
+HWY_EXPORT(countZeroRuns);
+HWY_EXPORT(writeZeroRuns);
+
+Deflated deflateZeroRuns(const Differences& differences) {
+  // A seventh of the bytes gives nearly the best code.
+  SymbolCounts counts = HWY_DYNAMIC_DISPATCH(countZeroRuns)(differences, 7);
+  // What it missed needs a code too.
+  for (uint32_t& count : counts.symbols) count = 8 * count + 1;
+  const BlockCode code(counts);
+
+  Deflated result{Buffer<uint8_t>(2 * differences.bytes.size() + kMostBlockFramingBytes)};
+  BitWriter writer(result.room.data());
+  code.writeHeader(writer);
+  writer = HWY_DYNAMIC_DISPATCH(writeZeroRuns)(differences, code, writer);
+  writer.put(code.symbol(kEndOfBlock));
   result.size = writer.finish() - result.room.data();
   return result;
 }
 
+uint64_t bitsAsZeroRuns(const Differences& differences) {
+  return HWY_DYNAMIC_DISPATCH(countZeroRuns)(differences, 1).bits();
+}
+
 }  // namespace karat
+#endif

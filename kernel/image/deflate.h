@@ -1,15 +1,15 @@
 // Compresses pieces of a deflate stream. Each ends on a byte without ending the stream, and refers to nothing
-// before it, so pieces can be made apart and joined.
+// before it, so pieces can be made apart and joined. ISA-L would not do: its output varies with the
+// processor, and with the address of its state.
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "kernel/base/buffer.h"
-
-struct isal_hufftables;
+#include "kernel/draw/frame.h"
 
 namespace karat {
 
@@ -20,20 +20,18 @@ struct Deflated {
   std::string_view bytes() const { return {reinterpret_cast<const char*>(room.data()), size}; }
 };
 
-// ISA-L's level 1, which looks for repeats.
-Deflated deflateRepeats(std::span<const uint8_t> bytes);
-
-// A Huffman code whose only repeats are runs of zeros. Filtering anti-aliased drawing leaves such runs, and
-// noise that seldom repeats, so this is several times faster than a search and no larger.
-class ZeroRunCode {
- public:
-  // Suits `typical` best, but can code anything.
-  explicit ZeroRunCode(std::span<const uint8_t> typical);
-
-  Deflated deflate(std::span<const uint8_t> bytes) const;
-
- private:
-  std::shared_ptr<isal_hufftables> codes_;
+struct Differences {
+  std::span<const uint8_t> bytes;
+  // If the bytes are PNG rows of RGBA8, under the Sub filter or all zeros under Up: those rows' pixels. The
+  // gaps are then found sooner, and in whole pixels.
+  std::optional<FrameView> pixels;
 };
+
+// With a Huffman code whose only repeats are runs of zeros. Filtering anti-aliased drawing leaves such runs,
+// and noise that seldom repeats, so this is several times faster than a search and hardly larger.
+Deflated deflateZeroRuns(const Differences& differences);
+
+// About what that takes, without its header.
+uint64_t bitsAsZeroRuns(const Differences& differences);
 
 }  // namespace karat

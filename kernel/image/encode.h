@@ -1,4 +1,4 @@
-// Writing pictures. The bytes do not depend on the number of threads.
+// Writing pictures. The bytes do not depend on the number of threads, nor a PNG's on the processor.
 #pragma once
 
 #include <filesystem>

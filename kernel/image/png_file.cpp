@@ -111,12 +111,11 @@ ColourProfile readProfile(const std::vector<PngChunk>& chunks, std::string_view 
 void failAsDamagedPng(std::string_view how) { fail(ErrorCode::BadInput, "damaged PNG: {}", how); }
 
 std::vector<PngChunk> splitPng(std::string_view bytes) {
-  constexpr size_t kFraming = 12;  // length, type and checksum
   if (!bytes.starts_with(kPngSignature)) fail(ErrorCode::BadInput, "not a PNG picture");
   std::vector<PngChunk> chunks;
   for (size_t at = kPngSignature.size(); chunks.empty() || chunks.back().type != "IEND";) {
     const size_t length = bigEndianAt(bytes, at);
-    if (bytes.size() - at < length + kFraming) failAsDamagedPng("the file is truncated");
+    if (bytes.size() - at < length + kPngChunkFraming) failAsDamagedPng("the file is truncated");
     const PngChunk chunk{bytes.substr(at + 4, 4), bytes.substr(at + 8, length)};
     if (!std::ranges::all_of(chunk.type, [](char c) { return (c | 32) >= 'a' && (c | 32) <= 'z'; })) {
       failAsDamagedPng(fmt::format("there is no chunk at byte {}", at));
@@ -125,7 +124,7 @@ std::vector<PngChunk> splitPng(std::string_view bytes) {
       failAsDamagedPng(fmt::format("the {} chunk at byte {} fails its checksum", chunk.type, at));
     }
     chunks.push_back(chunk);
-    at += length + kFraming;
+    at += length + kPngChunkFraming;
   }
   return chunks;
 }
@@ -172,11 +171,19 @@ void appendBigEndian(std::string& bytes, uint32_t value) {
   for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(value >> shift);
 }
 
+void writePngChunk(char* out, const PngChunk& chunk) {
+  std::string numbers;
+  appendBigEndian(numbers, chunk.data.size());
+  char* const checked = std::copy_n(numbers.data(), 4, out);
+  char* const end = std::ranges::copy(chunk.data, std::ranges::copy(chunk.type, checked).out).out;
+  appendBigEndian(numbers, crcOf({checked, end}));
+  std::copy_n(numbers.data() + 4, 4, end);
+}
+
 void appendPngChunk(std::string& png, const PngChunk& chunk) {
-  appendBigEndian(png, chunk.data.size());
-  const size_t checked = png.size();
-  png.append(chunk.type).append(chunk.data);
-  appendBigEndian(png, crcOf(std::string_view(png).substr(checked)));
+  const size_t start = png.size();
+  png.resize(start + kPngChunkFraming + chunk.data.size());
+  writePngChunk(&png[start], chunk);
 }
 
 }  // namespace karat

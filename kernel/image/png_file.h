@@ -39,6 +39,8 @@ std::vector<PngChunk> splitPng(std::string_view bytes);
 
 PngFile parsePng(std::string_view bytes);
 
+inline constexpr size_t kPngChunkFraming = 12;  // length, type and checksum
+void writePngChunk(char* out, const PngChunk& chunk);
 void appendPngChunk(std::string& png, const PngChunk& chunk);
 void appendBigEndian(std::string& bytes, uint32_t value);
 

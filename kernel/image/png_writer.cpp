@@ -26,9 +26,8 @@ void appendText(std::string& png, const ImageText& text) {
 }  // namespace
 
 PngBand packPngBand(std::span<const uint8_t> filteredRows, const Deflated& deflated) {
-  PngBand band{.checksum = Adler32::of(filteredRows)};
-  band.chunk.reserve(deflated.size + 12);
-  appendPngChunk(band.chunk, {"IDAT", deflated.bytes()});
+  PngBand band{Buffer<char>(kPngChunkFraming + deflated.size), Adler32::of(filteredRows)};
+  writePngChunk(band.chunk.data(), {"IDAT", deflated.bytes()});
   return band;
 }
 
@@ -49,7 +48,7 @@ std::string assemblePng(const PngLayout& layout, std::span<const PngBand> bands,
   png.reserve(size);
   Adler32 checksum;
   for (const PngBand& band : bands) {
-    png += band.chunk;
+    png.append(band.chunk.data(), band.chunk.size());
     checksum.append(band.checksum);
   }
   std::string trailer{3, 0};  // an empty last block

@@ -13,8 +13,8 @@
 namespace karat {
 
 struct PngBand {
-  std::string chunk;  // a whole IDAT chunk
-  Adler32 checksum;   // of the filtered rows
+  Buffer<char> chunk;  // a whole IDAT chunk
+  Adler32 checksum;    // of the filtered rows
 };
 
 // Each row is a PngFilter byte followed by its filtered samples.

@@ -48,6 +48,34 @@ int continueWebp(int /*percent*/, const WebPPicture* /*picture*/) {
   }
 }
 
+static_assert(kLongestWebpSide == WEBP_MAX_DIMENSION);
+
+// prepare(config, picture) chooses the settings, gives the pixels, and returns whether it could.
+template <typename Prepare>
+std::string encodeWebpWith(uint32_t width, uint32_t height, Prepare prepare) {
+  if (std::max(width, height) > kLongestWebpSide)
+    fail(ErrorCode::OverLimit, "WebP holds at most {} pixels a side", kLongestWebpSide);
+  constexpr size_t kWorkingBytesPerPixel = 32;
+  const MemoryCharge charge(size_t{width} * height * kWorkingBytesPerPixel);
+  WebPConfig config;
+  WebPPicture picture;
+  if (!WebPConfigInit(&config) || !WebPPictureInit(&picture))
+    fail(ErrorCode::Fault, "libwebp is of another version");
+  WebPMemoryWriter file;
+  WebPMemoryWriterInit(&file);
+  const std::unique_ptr<WebPMemoryWriter, void (*)(WebPMemoryWriter*)> owner(&file, WebPMemoryWriterClear);
+  picture.width = static_cast<int>(width);
+  picture.height = static_cast<int>(height);
+  picture.writer = WebPMemoryWrite;
+  picture.custom_ptr = &file;
+  picture.progress_hook = continueWebp;
+  const bool encoded = prepare(config, picture) && WebPEncode(&config, &picture);
+  WebPPictureFree(&picture);
+  checkpoint();
+  if (!encoded) fail(ErrorCode::Fault, "libwebp could not encode the picture");
+  return {reinterpret_cast<const char*>(file.mem), file.size};
+}
+
 }  // namespace
 
 std::string encodeJpeg(const FrameView& frame, std::optional<int> quality) {
@@ -89,36 +117,26 @@ std::string encodeJpeg(const FrameView& frame, std::optional<int> quality) {
 }
 
 std::string encodeStillWebp(const FrameView& frame, std::optional<int> quality) {
-  if (frame.width > WEBP_MAX_DIMENSION || frame.height > WEBP_MAX_DIMENSION)
-    fail(ErrorCode::OverLimit, "WebP holds at most {} pixels a side", WEBP_MAX_DIMENSION);
-  constexpr size_t kWorkingBytesPerPixel = 32;
-  const MemoryCharge charge(size_t{frame.width} * frame.height * kWorkingBytesPerPixel);
-  WebPConfig config;
-  WebPPicture picture;
-  if (!WebPConfigInit(&config) || !WebPPictureInit(&picture))
-    fail(ErrorCode::Fault, "libwebp is of another version");
-  // Greater efforts take five times as long, and save about a tenth.
-  if (quality) {
-    config.quality = static_cast<float>(*quality);
-    config.method = 2;
-  } else {
-    WebPConfigLosslessPreset(&config, 0);
-  }
-  WebPMemoryWriter file;
-  WebPMemoryWriterInit(&file);
-  const std::unique_ptr<WebPMemoryWriter, void (*)(WebPMemoryWriter*)> owner(&file, WebPMemoryWriterClear);
-  picture.use_argb = config.lossless;
-  picture.width = static_cast<int>(frame.width);
-  picture.height = static_cast<int>(frame.height);
-  picture.writer = WebPMemoryWrite;
-  picture.custom_ptr = &file;
-  picture.progress_hook = continueWebp;
-  const bool encoded = WebPPictureImportRGBA(&picture, frame.pixels, static_cast<int>(frame.stride)) &&
-                       WebPEncode(&config, &picture);
-  WebPPictureFree(&picture);
-  checkpoint();
-  if (!encoded) fail(ErrorCode::Fault, "libwebp could not encode the picture");
-  return {reinterpret_cast<const char*>(file.mem), file.size};
+  return encodeWebpWith(frame.width, frame.height, [&](WebPConfig& config, WebPPicture& picture) {
+    // Greater efforts take five times as long, and save about a tenth.
+    if (quality) {
+      config.quality = static_cast<float>(*quality);
+      config.method = 2;
+    } else {
+      WebPConfigLosslessPreset(&config, 0);
+    }
+    picture.use_argb = config.lossless;
+    return WebPPictureImportRGBA(&picture, frame.pixels, static_cast<int>(frame.stride)) != 0;
+  });
+}
+
+std::string encodeArgbWebp(uint32_t* pixels, uint32_t width, uint32_t height) {
+  return encodeWebpWith(width, height, [&](WebPConfig& config, WebPPicture& picture) {
+    picture.use_argb = 1;
+    picture.argb = pixels;
+    picture.argb_stride = picture.width;
+    return WebPConfigLosslessPreset(&config, 1) != 0;
+  });
 }
 
 }  // namespace karat

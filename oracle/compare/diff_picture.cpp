@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "kernel/image/png_filters.h"
 #include "oracle/compare/row_kernels.h"
@@ -40,12 +41,15 @@ std::string diffPalette() {
 }  // namespace
 
 DiffBand::DiffBand(const PicturePair& pair, uint32_t rows)
-    : pair_(pair), width_(pair.outerWidth), filtered_(size_t{rows} * (1 + width_)), next_(filtered_.data()) {}
+    : pair_(pair),
+      width_(pair.outerWidth),
+      filtered_(size_t{rows} * (1 + width_)),
+      next_(filtered_.data()),
+      entries_(1 + width_) {}
 
 void DiffBand::addRow(uint32_t y, std::span<const Mark> marks) {
-  *next_++ = static_cast<uint8_t>(PngFilter::None);
-  const std::span entries(next_, width_);
-  next_ += width_;
+  *next_++ = static_cast<uint8_t>(PngFilter::Sub);
+  const std::span entries(&entries_[1], width_);
 
   const uint32_t shared = y < pair_.height ? pair_.width : 0;
   if (shared > 0) shadeRow(pair_.expected.shown(y), entries.first(shared));
@@ -53,6 +57,7 @@ void DiffBand::addRow(uint32_t y, std::span<const Mark> marks) {
   std::ranges::transform(marks, entries, entries.begin(), [](Mark mark, uint8_t shade) {
     return static_cast<uint8_t>(static_cast<uint8_t>(mark) * kShades + (mark <= Mark::Ignored ? shade : 0));
   });
+  next_ = std::transform(entries.begin(), entries.end(), entries_.data(), next_, std::minus());
 }
 
 std::string assembleDiff(const PicturePair& pair, std::span<const PngBand> bands) {

@@ -10,5 +10,5 @@ file(CONFIGURE OUTPUT playground.inc CONTENT "R\"karat_page(${skeleton})karat_pa
 karat_library(http
   SOURCES http_face.cpp render_order.cpp render_upload.cpp responses.cpp
   PUBLIC karat_face
-  PRIVATE karat_import karat_message karat_web_formats)
+  PRIVATE karat_image karat_import karat_message)
 target_include_directories(karat_http PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

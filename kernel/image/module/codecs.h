@@ -8,9 +8,7 @@ namespace karat {
 std::unique_ptr<ModuleDecoder> openWithOiio(FileFormat format, std::string_view bytes);
 std::string encodeWithOiio(FileFormat format, const FrameView& frame);
 
-// OpenImageIO 2.4 has no setting that keeps WebP's alpha straight or writes it without loss, so WebP goes
-// directly to libwebp.
+// OpenImageIO 2.4 has no setting that keeps WebP's alpha straight, so WebP goes directly to libwebp.
 std::unique_ptr<ModuleDecoder> openWebp(std::string_view bytes);
-std::string encodeWebp(const FrameView& frame);
 
 }  // namespace karat

@@ -5,13 +5,11 @@
 namespace karat {
 
 const ImageModule* karatImageModule() {
-  static constexpr ImageModule kModule{
-      [](FileFormat format, std::string_view bytes) {
-        return format == FileFormat::Webp ? openWebp(bytes) : openWithOiio(format, bytes);
-      },
-      [](FileFormat format, const FrameView& frame) {
-        return format == FileFormat::Webp ? encodeWebp(frame) : encodeWithOiio(format, frame);
-      }};
+  static constexpr ImageModule kModule{[](FileFormat format, std::string_view bytes) {
+                                         return format == FileFormat::Webp ? openWebp(bytes)
+                                                                           : openWithOiio(format, bytes);
+                                       },
+                                       encodeWithOiio};
   return &kModule;
 }
 

@@ -25,7 +25,7 @@ struct ModuleDecoder {
 
 struct ImageModule {
   std::unique_ptr<ModuleDecoder> (*open)(FileFormat format, std::string_view bytes);
-  // Takes halves or floats for EXR, and otherwise RGBA8 or, for TIFF, RGBA16 too.
+  // Only EXR, from halves or floats, and TIFF, from RGBA8 or RGBA16.
   std::string (*encode)(FileFormat format, const FrameView& frame);
 };
 

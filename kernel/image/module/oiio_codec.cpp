@@ -188,11 +188,11 @@ std::unique_ptr<ModuleDecoder> openWithOiio(FileFormat format, std::string_view 
 std::string encodeWithOiio(FileFormat format, const FrameView& frame) {
   const Plugin plugin = pluginFor(format);
   const TypeDesc type = sampleType(frame.format);
-  OIIO::ImageSpec spec(frame.width, frame.height, format == FileFormat::Jpeg ? 3 : 4, type);
-  spec["compression"] = format == FileFormat::Jpeg ? "jpeg:92" : "zip";
+  OIIO::ImageSpec spec(frame.width, frame.height, 4, type);
+  spec["compression"] = "zip";
   if (format == FileFormat::Tiff) spec["oiio:UnassociatedAlpha"] = 1;
   // Left unset, this would be the time of writing, and equal pictures would give unequal files.
-  if (format != FileFormat::Jpeg) spec["DateTime"] = "1970:01:01 00:00:00";
+  spec["DateTime"] = "1970:01:01 00:00:00";
 
   std::vector<unsigned char> bytes;
   OIIO::Filesystem::IOVecOutput memory(bytes);

@@ -1,7 +1,6 @@
-// WebP through libwebp.
+// Reads WebP through libwebp.
 #include <webp/decode.h>
 #include <webp/demux.h>
-#include <webp/encode.h>
 
 #include <cstring>
 
@@ -55,17 +54,6 @@ class WebpDecoder : public ModuleDecoder {
 
 std::unique_ptr<ModuleDecoder> openWebp(std::string_view bytes) {
   return std::make_unique<WebpDecoder>(bytes);
-}
-
-std::string encodeWebp(const FrameView& frame) {
-  if (frame.width > WEBP_MAX_DIMENSION || frame.height > WEBP_MAX_DIMENSION) {
-    fail(ErrorCode::OverLimit, "WebP holds at most {} pixels a side", WEBP_MAX_DIMENSION);
-  }
-  uint8_t* bytes = nullptr;
-  const size_t size = WebPEncodeLosslessRGBA(frame.pixels, frame.width, frame.height, frame.stride, &bytes);
-  const WebpMemory owner(bytes, WebPFree);
-  if (size == 0) fail(ErrorCode::Fault, "libwebp could not encode the picture");
-  return {reinterpret_cast<const char*>(bytes), size};
 }
 
 }  // namespace karat

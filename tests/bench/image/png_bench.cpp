@@ -10,6 +10,7 @@
 #include "kernel/base/parallel.h"
 #include "kernel/cpu/cpu_lane.h"
 #include "kernel/image/encode.h"
+#include "kernel/image/png_file.h"
 #include "kernel/scene/lower.h"
 #include "tests/support/scenes.h"
 
@@ -35,15 +36,21 @@ void addPngCase(const std::string& name, int threads, Work work) {
 }
 
 #ifdef KARAT_HAS_BLEND2D
-// For opaque frames, which Blend2D too stores as RGB.
+// Blend2D too stores an opaque frame as RGB. It holds any other premultiplied.
 void addBlend2dCase(const std::string& name, const Frame& frame) {
-  BLImage image(static_cast<int>(frame.width), static_cast<int>(frame.height), BL_FORMAT_XRGB32);
+  const bool opaque = parsePng(encodePng(frame.view())).colourType == PngColourType::Rgb;
+  BLImage image(static_cast<int>(frame.width), static_cast<int>(frame.height),
+                opaque ? BL_FORMAT_XRGB32 : BL_FORMAT_PRGB32);
   BLImageData data;
   image.make_mutable(&data);
   for (uint32_t y = 0; y < frame.height; ++y) {
     uint8_t* row = static_cast<uint8_t*>(data.pixel_data) + y * data.stride;
-    std::copy_n(frame.row(y), frame.rowBytes(), row);
-    for (size_t x = 0; x < frame.width; ++x) std::swap(row[4 * x], row[4 * x + 2]);
+    for (size_t at = 0; at < frame.rowBytes(); at += 4) {
+      const uint8_t* pixel = frame.row(y) + at;
+      for (size_t channel = 0; channel < 3; ++channel)
+        row[at + 2 - channel] = (pixel[channel] * pixel[3] + 127) / 255;
+      row[at + 3] = pixel[3];
+    }
   }
   addPngCase(name + "/blend2d_encode", 1, [image] { return encodeWithBlend2d(image); });
 }
