@@ -15,6 +15,7 @@ from ._fields import fill
 from ._pictures import Frame, Picture, image_input, warnings_of
 from ._scene import SCENE_SUFFIXES, Scene
 from ._server import LocalServer
+from ._wire import split_off, with_field
 from .v1 import compare_pb2, scan_pb2, scene_pb2, service_pb2
 
 # A mapping is a scene's fields. A path may name anything that `karat render` reads.
@@ -34,7 +35,10 @@ class Comparison:
         return self.passed
 
 
-def _request(scene: Drawable, picture: str, view: Mapping[str, Any]) -> service_pb2.RenderRequest:
+def _request_apart(
+    scene: Drawable, picture: str, view: Mapping[str, Any]
+) -> tuple[service_pb2.RenderRequest, scene_pb2.Scene | None]:
+    """A scene that is a message already is left out of the request, and comes beside it."""
     view = dict(view)
     lane = view.pop("lane", None) or os.environ.get("KARAT_LANE") or None
     request = fill(service_pb2.RenderRequest(), {"picture": picture, "lane": lane})
@@ -44,19 +48,34 @@ def _request(scene: Drawable, picture: str, view: Mapping[str, Any]) -> service_
     fill(request.view, view)
     if isinstance(scene, str | os.PathLike):
         path = Path(scene)
-        if path.suffix.lower() not in SCENE_SUFFIXES:
-            return fill(
-                request, {"file": {"name": path.name, "content": path.read_bytes(), "options": imports}}
-            )
+        content, suffix = path.read_bytes(), path.suffix.lower()
+        # The server reads JSON a hundred times as fast, but opens no file that an asset names.
+        if suffix not in SCENE_SUFFIXES or (suffix == ".json" and b'"assets"' not in content):
+            return fill(request, {"file": {"name": path.name, "content": content, "options": imports}}), None
         scene = Scene.load(path)
-    if not isinstance(scene, Scene):
-        return fill(request, {"scene": scene})
-    request.scene.CopyFrom(scene.message)
+    if isinstance(scene, Scene):
+        return request, scene.message
+    return (request, scene) if isinstance(scene, scene_pb2.Scene) else (fill(request, {"scene": scene}), None)
+
+
+def _request(scene: Drawable, picture: str, view: Mapping[str, Any]) -> service_pb2.RenderRequest:
+    request, message = _request_apart(scene, picture, view)
+    if message is not None:
+        request.scene.CopyFrom(message)
     return request
 
 
-def _frame(reply: service_pb2.RenderReply) -> Frame:
-    return Frame(reply, reply.frame.rgba)
+def _request_bytes(scene: Drawable, picture: str, view: Mapping[str, Any]) -> bytes:
+    request, message = _request_apart(scene, picture, view)
+    if message is None:
+        return request.SerializeToString()
+    return with_field(request, request.SCENE_FIELD_NUMBER, message)
+
+
+def _frame(wire: bytes) -> Frame:
+    reply, frame = split_off(memoryview(wire), service_pb2.RenderReply.FRAME_FIELD_NUMBER)
+    _, pixels = split_off(frame, service_pb2.Frame.RGBA_FIELD_NUMBER)
+    return Frame(service_pb2.RenderReply.FromString(reply), pixels)
 
 
 def _warned_of(reply: service_pb2.RenderReply) -> service_pb2.RenderReply:
@@ -98,18 +117,18 @@ class Client:
         self._connection = Connection(target, token, credentials, timeout)
 
     def render(self, scene: Drawable, **view: Any) -> Frame:
-        return _frame(self._connection.call("Render", _request(scene, "RGBA", view)))
+        return _frame(self._connection.call_raw("Render", _request_bytes(scene, "RGBA", view)))
 
     def render_png(self, scene: Drawable, **view: Any) -> bytes:
-        return _warned_of(self._connection.call("Render", _request(scene, "PNG", view))).png
+        return _warned_of(self._connection.call("Render", _request_bytes(scene, "PNG", view))).png
 
     def render_exr(self, scene: Drawable, **view: Any) -> bytes:
-        return _warned_of(self._connection.call("Render", _request(scene, "EXR", view))).exr
+        return _warned_of(self._connection.call("Render", _request_bytes(scene, "EXR", view))).exr
 
     def render_many(self, scenes: Iterable[Drawable], **view: Any) -> Iterator[Frame]:
         """In order, with several under way at once."""
-        requests = (_request(scene, "RGBA", view) for scene in scenes)
-        return map(_frame, self._connection.call_each("Render", requests))
+        requests = (_request_bytes(scene, "RGBA", view) for scene in scenes)
+        return map(_frame, self._connection.call_each_raw("Render", requests))
 
     def frames(
         self, scene: Drawable, count: int, *, first: int = 0, fps: float | None = None, **view: Any

@@ -95,11 +95,8 @@ class Connection:
             else grpc.insecure_channel(target, options)
         )
 
-    def _method(self, name: str, request: Message) -> Any:
-        reply_type = getattr(service_pb2, f"{name}Reply")
-        return self._channel.unary_unary(
-            f"/{_SERVICE}/{name}", type(request).SerializeToString, reply_type.FromString
-        )
+    def _method(self, name: str) -> Any:
+        return self._channel.unary_unary(f"/{_SERVICE}/{name}")
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
@@ -110,17 +107,22 @@ class Connection:
             place = "" if code in ("INVALID_ARGUMENT", "OUT_OF_RANGE") else f"server {self._target}: "
             raise KaratError(place + (error.details() or code), code) from None
 
-    def call(self, name: str, request: Message) -> Any:
-        with self._errors():
-            return self._method(name, request)(request, self._timeout, self._metadata)
+    def call(self, name: str, request: Message | bytes) -> Any:
+        wire = request if isinstance(request, bytes) else request.SerializeToString()
+        return getattr(service_pb2, f"{name}Reply").FromString(self.call_raw(name, wire))
 
-    def call_each(self, name: str, requests: Iterable[Message]) -> Iterator[Any]:
+    def call_raw(self, name: str, request: bytes) -> bytes:
+        with self._errors():
+            reply: bytes = self._method(name)(request, self._timeout, self._metadata)
+        return reply
+
+    def call_each_raw(self, name: str, requests: Iterable[bytes]) -> Iterator[bytes]:
         """In order. Separate calls, unlike a stream, are spread over a farm and retried one by one."""
         calls: deque[Any] = deque()
         try:
             with self._errors():
                 for request in requests:
-                    calls.append(self._method(name, request).future(request, self._timeout, self._metadata))
+                    calls.append(self._method(name).future(request, self._timeout, self._metadata))
                     if len(calls) == _CALLS_IN_FLIGHT:
                         yield calls.popleft().result()
                 while calls:

@@ -26,13 +26,14 @@ def warnings_of(reply: service_pb2.RenderReply) -> list[str]:
 class Frame:
     """A rendered picture. NumPy takes it as an array."""
 
-    def __init__(self, reply: service_pb2.RenderReply, pixels: bytes) -> None:
-        samples = np.frombuffer(pixels, _SAMPLES[reply.format])
+    def __init__(self, reply: service_pb2.RenderReply, pixels: bytes | memoryview) -> None:
+        samples = np.require(np.frombuffer(pixels, _SAMPLES[reply.format]), requirements="A")
+        samples.flags.writeable = False
         #: Read-only, of shape (height, width, 4): straight RGBA as uint8, unless the view names a format.
         self.array: NDArray[Any] = samples.reshape(reply.height, reply.width, 4)
         self.digest: str = reply.digest
         self.lane: str = service_pb2.DESCRIPTOR.enum_types_by_name["Lane"].values_by_number[reply.lane].name
-        # A copy, because a part of the reply would keep a second set of pixels alive.
+        # A copy, because a part of a streamed reply would keep its rows alive.
         self.scan: scan_pb2.ScanReport = scan_pb2.ScanReport.FromString(reply.scan.SerializeToString())
         #: What an importer left out, and characters that no font had.
         self.warnings: list[str] = warnings_of(reply)
