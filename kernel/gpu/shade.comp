@@ -31,6 +31,7 @@ const uint kBlockCount = 8u;
 const uint kWordsPerBlock = kGroupSize / 32u;
 
 layout(local_size_x = kGroupSize) in;
+#include "kernel/gpu/sifting.glsl"
 
 struct Progress {
   Pixel pixel;
@@ -199,20 +200,21 @@ void main() {
   Progress progress = Progress(clearedPixel(dispatch.background, (dispatch.flags & kBlendsLinearLight) != 0u), kBeyondAnyGlow, 0u, 0u);
   if (onFrame && ((dispatch.flags & kResumes) != 0u || dispatch.firstEntry > 0u)) progress = resume(firstCarriedWord(pixelIndex));
 
-  for (uint batch = begin; batch < end; batch += kGroupSize) {
-    barrier();
-    if (slot < kBlockCount * kWordsPerBlock) touching[slot] = 0u;
-    barrier();
-    if (batch + slot < end) {
-      uint entry = Words(dispatch.entries).at[batch + slot];
-      if (entryMayTouch(entry, gl_WorkGroupID.xy & uvec2(1u, 7u))) {
+  for (uint first = begin; first < end; first += kEntriesPerSieve) {
+    uint count = sift(first, min(first + kEntriesPerSieve, end));
+    for (uint batch = 0u; batch < count; batch += kGroupSize) {
+      barrier();
+      if (slot < kBlockCount * kWordsPerBlock) touching[slot] = 0u;
+      barrier();
+      if (batch + slot < count) {
+        uint entry = Words(dispatch.entries).at[first + placeOfKept(batch + slot)];
         stage(Shapes(dispatch.shapes).at[entry & ((1u << kEntryIndexBits) - 1u)], groupInBand + uvec2(dispatch.left, dispatch.top));
       }
-    }
-    barrier();
-    for (uint word = 0u; word < kWordsPerBlock; ++word) {
-      for (uint bits = touching[block * kWordsPerBlock + word]; bits != 0u; bits &= bits - 1u) {
-        draw(progress, staged[word * 32u + uint(findLSB(bits))], x, y);
+      barrier();
+      for (uint word = 0u; word < kWordsPerBlock; ++word) {
+        for (uint bits = touching[block * kWordsPerBlock + word]; bits != 0u; bits &= bits - 1u) {
+          draw(progress, staged[word * 32u + uint(findLSB(bits))], x, y);
+        }
       }
     }
   }

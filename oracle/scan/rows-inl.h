@@ -101,19 +101,11 @@ struct RowNeighbours {
   const uint8_t* farBelow;
 };
 
-struct Sorted {
-  HWY_INLINE Sorted(Bytes a, Bytes b)
-      // Intel's processors find the least or greatest of 64 bytes on one port, and this exclusive or on two.
-      : low(hn::Min(a, b)), high(kLanes == 64 ? hn::Xor3(a, b, low) : hn::Max(a, b)) {}
-
-  Bytes low;
-  Bytes high;
-};
-
 // The level that a channel falls to on both sides of a pixel, and the level that it rises to.
 struct Flanks {
-  HWY_INLINE Flanks(const Sorted& before, const Sorted& after)
-      : floor(hn::Max(before.low, after.low)), ceiling(hn::Min(before.high, after.high)) {}
+  HWY_INLINE Flanks(Bytes farBefore, Bytes before, Bytes after, Bytes farAfter)
+      : floor(hn::Max(hn::Min(farBefore, before), hn::Min(after, farAfter))),
+        ceiling(hn::Min(hn::Max(farBefore, before), hn::Max(after, farAfter))) {}
 
   Bytes floor;
   Bytes ceiling;
@@ -150,14 +142,13 @@ void filterRow(const RowLayout layout, const InkRule rule, const RowNeighbours r
         const Bytes centre = hn::Load(kBytes, rows.here + at);
         const Bytes east = hn::LoadU(kBytes, rows.here + at + 1);
         const Bytes south = hn::Load(kBytes, rows.below + at);
-        const Sorted next(east, south);
-        edge =
-            hn::Max(edge, hn::Max(hn::SaturatedSub(centre, next.low), hn::SaturatedSub(next.high, centre)));
+        edge = hn::Max(edge, hn::Max(hn::SaturatedSub(centre, hn::Min(east, south)),
+                                     hn::SaturatedSub(hn::Max(east, south), centre)));
 
-        const Flanks inRow({hn::LoadU(kBytes, rows.here + at - 2), hn::LoadU(kBytes, rows.here + at - 1)},
-                           {east, hn::LoadU(kBytes, rows.here + at + 2)});
-        const Flanks inColumn({hn::Load(kBytes, rows.farAbove + at), hn::Load(kBytes, rows.above + at)},
-                              {south, hn::Load(kBytes, rows.farBelow + at)});
+        const Flanks inRow(hn::LoadU(kBytes, rows.here + at - 2), hn::LoadU(kBytes, rows.here + at - 1), east,
+                           hn::LoadU(kBytes, rows.here + at + 2));
+        const Flanks inColumn(hn::Load(kBytes, rows.farAbove + at), hn::Load(kBytes, rows.above + at), south,
+                              hn::Load(kBytes, rows.farBelow + at));
         crest = hn::Max(crest, hn::SaturatedSub(centre, hn::Min(inRow.floor, inColumn.floor)));
         trough = hn::Max(trough, hn::SaturatedSub(hn::Max(inRow.ceiling, inColumn.ceiling), centre));
       }

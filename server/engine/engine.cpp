@@ -42,10 +42,11 @@ v1::View viewOf(const v1::RenderRequest& request) {
 }
 
 // A deep frame is scanned as it would be shown.
-v1::ScanReport scanFrame(const FrameView& frame, const v1::ScanOptions& options, uint32_t background,
-                         const Cancellation& cancellation) {
-  if (frame.format == PixelFormat::Rgba8) return scan(frame, options, background, cancellation);
-  return scan(decodeRgba8(ImageSource::frame(frame)).view(), options, background, cancellation);
+DigestAndScan examine(const FrameView& frame, const v1::ScanOptions& options, uint32_t background,
+                      const Cancellation& cancellation) {
+  if (frame.format == PixelFormat::Rgba8) return digestAndScan(frame, options, background, cancellation);
+  return {digest(frame),
+          scan(decodeRgba8(ImageSource::frame(frame)).view(), options, background, cancellation)};
 }
 
 DrawnFrame drawScene(Lanes& lanes, const v1::Scene& scene, const v1::View& view, v1::Lane lane,
@@ -69,7 +70,6 @@ Reply replyAbout(const DrawnFrame& drawn, const SceneAssets& assets) {
   Reply reply;
   reply.set_width(drawn.frame.width);
   reply.set_height(drawn.frame.height);
-  reply.set_digest(digest(drawn.frame.view()));
   reply.set_lane(drawn.lane);
   reply.set_lane_reason(drawn.reason);
   reply.set_lane_detail(drawn.detail);
@@ -131,10 +131,13 @@ Rendered Engine::render(const v1::RenderRequest& request, const Cancellation& ca
 
   Rendered rendered{replyAbout<v1::RenderReply>(drawn, assets)};
   rendered.reply.set_format(view.format());
-  if (!request.skip_scan()) {
+  if (request.skip_scan()) {
+    rendered.reply.set_digest(digest(frame));
+  } else {
     const StageTimer timer(Stage::Scan);
-    *rendered.reply.mutable_scan() =
-        scanFrame(frame, request.scan(), sceneBackground(scene, view), cancellation);
+    DigestAndScan found = examine(frame, request.scan(), sceneBackground(scene, view), cancellation);
+    rendered.reply.set_digest(std::move(found.digest));
+    *rendered.reply.mutable_scan() = std::move(found.scan);
   }
   if (rendered.reply.digest() == request.known_digest()) return rendered;
 
@@ -231,6 +234,7 @@ v1::BenchReply Engine::bench(const v1::BenchRequest& request, const Cancellation
   std::ranges::sort(times);
 
   auto reply = replyAbout<v1::BenchReply>(last, assets);
+  reply.set_digest(digest(last.frame.view()));
   reply.mutable_render_ms()->set_min(times.front());
   reply.mutable_render_ms()->set_median((times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2);
   reply.set_runs(times.size());

@@ -122,6 +122,26 @@ TEST_F(Admitting, SmallerRequestsPassLargerOnesWhichKeepTheirOrder) {
   EXPECT_FALSE(third.running());
 }
 
+TEST(AdmittingOnManyCores, EnoughMiddlingRequestsGetAThreadEachButLongOnesAll) {
+  Admission admission({.memoryBytes = 512 * kMebibyte, .threads = 6, .queue = 64});
+  const auto threadsFor = [&](const Demand& demand) {
+    int threads = 0;
+    admission.run(admission.admit(), [&] {
+      Ticket::expect(demand);
+      threads = threadCount();
+    });
+    return threads;
+  };
+  constexpr Demand kMiddling{.seconds = 0.1};
+  std::list<HeldRequest> others;
+  for (int i = 0; i < 3; ++i) {
+    EXPECT_EQ(threadsFor(kMiddling), 6);
+    ASSERT_TRUE(others.emplace_back(admission, kMiddling).starts());
+  }
+  EXPECT_EQ(threadsFor(kMiddling), 1);
+  EXPECT_EQ(threadsFor(kLongWork), 6);
+}
+
 TEST_F(Admitting, WorkThatWasThoughtSmallDoesNotHoldTheRestUp) {
   const HeldRequest& misjudged = run({});
   serve([] {});
