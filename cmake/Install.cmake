@@ -3,16 +3,6 @@
 
 include(CMakePackageConfigHelpers)
 
-# Only the tarball fills these folders. The older kind of search path is used because it also serves the
-# libraries' own needs. The program's holds little, since Vulkan drivers would be served from it too.
-set_target_properties(karat karat_networked PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/karat/base")
-set_target_properties(karat_cpp PROPERTIES INSTALL_RPATH "$ORIGIN/karat/base;$ORIGIN/karat/extra")
-set_target_properties(karat_image_module PROPERTIES INSTALL_RPATH "$ORIGIN/base;$ORIGIN/extra")
-set_property(TARGET karat karat_networked karat_cpp karat_image_module
-             APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
-# Otherwise CMake keeps room for that path with empty entries, which the loader takes for the working folder.
-set_target_properties(karat karat_networked karat_cpp karat_image_module PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
-
 install(TARGETS karat RUNTIME DESTINATION bin)
 install(TARGETS karat_networked RUNTIME DESTINATION libexec)
 install(TARGETS karat_image_module LIBRARY DESTINATION lib/karat)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Finds the shared libraries that a built or installed Karat needs.
 #   libraries.sh depends PREFIX   names the packages of those that it opens on first use, which no tool sees
-#   libraries.sh bundle PREFIX    copies them all into it, with their licences
+#   libraries.sh bundle PREFIX    copies them all into it, with their licences, and has its files look there
 set -euo pipefail
 shopt -s inherit_errexit
 readonly prefix=$2
@@ -50,6 +50,14 @@ fi
 copy base "$opened"
 copy base "$(linked_libraries "$program" "${opened_paths[@]}")"
 copy extra "$(linked_libraries "$prefix"/lib/karat/*.so "$prefix/lib/libkarat.so")"
+# Only here, since a search path slows every start. The older kind is used because it also serves the libraries' own
+# needs. The programs' holds little, since Vulkan drivers would be served from it too.
+# shellcheck disable=SC2016 # the loader expands these
+{
+  patchelf --force-rpath --set-rpath '$ORIGIN/../lib/karat/base' "$prefix/bin/karat" "$program"
+  patchelf --force-rpath --set-rpath '$ORIGIN/karat/base:$ORIGIN/karat/extra' "$(realpath "$prefix/lib/libkarat.so")"
+  patchelf --force-rpath --set-rpath '$ORIGIN/base:$ORIGIN/extra' "$prefix"/lib/karat/*.so
+}
 packages_of "${originals[@]}" | while read -r package; do
   notice=/usr/share/doc/$package/copyright
   [[ ! -f $notice ]] || install -D -m 644 "$notice" "$prefix/share/karat/licenses/$package"

@@ -1,14 +1,13 @@
-pkg_check_modules(IMAGE_LIBRARIES REQUIRED IMPORTED_TARGET libisal)
-pkg_check_modules(LOADED_LATE REQUIRED lcms2 spng)
+pkg_check_modules(LOADED_LATE REQUIRED lcms2 libisal spng)
 
-karat_archives(jpeg webp)
+karat_archives(deflate jpeg webp)
 karat_library(image
   SOURCES adler.cpp colour_profile.cpp deflate.cpp encode.cpp exr_text.cpp formats.cpp huffman.cpp image.cpp
           inflate.cpp module_loader.cpp pixel_repeats.cpp png_band.cpp png_file.cpp png_filters.cpp png_inflater.cpp
           png_readers.cpp png_unfilter.cpp png_writer.cpp samples.cpp screening.cpp web_formats.cpp
   PUBLIC karat_draw
-  PRIVATE PkgConfig::IMAGE_LIBRARIES archive::jpeg archive::webp ${CMAKE_DL_LIBS})
-# Little CMS and libspng are loaded on first use, so only their headers are needed.
+  PRIVATE archive::deflate archive::jpeg archive::webp ${CMAKE_DL_LIBS})
+# ISA-L, Little CMS and libspng are loaded on first use, so only their headers are needed.
 target_include_directories(karat_image SYSTEM PUBLIC ${LOADED_LATE_INCLUDE_DIRS})
 karat_simd_sources(adler.cpp deflate.cpp pixel_repeats.cpp png_filters.cpp png_unfilter.cpp)
 

@@ -1,12 +1,11 @@
 #include "kernel/image/inflate.h"
 
-#include <isa-l/igzip_lib.h>
-
 #include <array>
 #include <memory>
 
 #include "kernel/base/allowance.h"
 #include "kernel/base/error.h"
+#include "kernel/image/isal.h"
 
 namespace karat {
 namespace {
@@ -22,7 +21,7 @@ bool inflateInPieces(std::string_view compressed, Inflation& inflation, Take tak
   inflate_state& state = inflation.state;
   // A gzip file may be several, end to end.
   do {
-    isal_inflate_init(&state);
+    KARAT_ISAL(isal_inflate_init)(&state);
     state.crc_flag = isGzip(compressed) ? ISAL_GZIP : ISAL_ZLIB;
     state.next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(compressed.data()));
     state.avail_in = static_cast<uint32_t>(compressed.size());
@@ -30,7 +29,7 @@ bool inflateInPieces(std::string_view compressed, Inflation& inflation, Take tak
       checkpoint();
       state.next_out = reinterpret_cast<uint8_t*>(inflation.piece.data());
       state.avail_out = static_cast<uint32_t>(inflation.piece.size());
-      if (isal_inflate(&state) != ISAL_DECOMP_OK ||
+      if (KARAT_ISAL(isal_inflate)(&state) != ISAL_DECOMP_OK ||
           (state.avail_out != 0 && state.block_state != ISAL_BLOCK_FINISH))
         return false;
       take(std::string_view(inflation.piece.data(), inflation.piece.size() - state.avail_out));

@@ -1,6 +1,6 @@
 #include "kernel/image/png_file.h"
 
-#include <isa-l/crc.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 
@@ -17,9 +17,7 @@ uint32_t bigEndianAt(std::string_view bytes, size_t offset) {
   return value;
 }
 
-uint32_t crcOf(std::string_view bytes) {
-  return crc32_gzip_refl(0, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
-}
+uint32_t crcOf(std::string_view bytes) { return libdeflate_crc32(0, bytes.data(), bytes.size()); }
 
 void requireLength(const PngChunk& chunk, size_t length) {
   if (chunk.data.size() != length)

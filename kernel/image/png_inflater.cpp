@@ -1,9 +1,8 @@
 #include "kernel/image/png_inflater.h"
 
-#include <isa-l/igzip_lib.h>
-
 #include <algorithm>
 
+#include "kernel/image/isal.h"
 #include "kernel/image/png_file.h"
 
 namespace karat {
@@ -15,7 +14,7 @@ constexpr size_t kJoinedBytes = size_t{32} << 10;
 
 PngInflater::PngInflater(std::span<const std::string_view> chunks)
     : unread_(chunks), state_(sizeof(inflate_state)), joined_(kJoinedBytes) {
-  isal_inflate_init(&state());
+  KARAT_ISAL(isal_inflate_init)(&state());
   // ISA-L is given the bare deflate stream, since with zlib's wrapper it would compute the checksum itself.
   const uint32_t method = takeByte();
   const uint32_t flags = takeByte();
@@ -76,7 +75,8 @@ size_t PngInflater::readSome(uint8_t* out, size_t size) {
   while (stream.avail_out > 0 && stream.block_state != ISAL_BLOCK_FINISH) {
     const bool hasInput = stream.avail_in > 0 || refill();
     const uint32_t roomBefore = stream.avail_out;
-    if (isal_inflate(&stream) != ISAL_DECOMP_OK) failAsDamagedPng("its compressed data is corrupt");
+    if (KARAT_ISAL(isal_inflate)(&stream) != ISAL_DECOMP_OK)
+      failAsDamagedPng("its compressed data is corrupt");
     if (!hasInput && stream.avail_out == roomBefore && stream.block_state != ISAL_BLOCK_FINISH) {
       failAsDamagedPng("its compressed data ends early");
     }

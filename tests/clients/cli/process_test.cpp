@@ -12,7 +12,7 @@ namespace {
 using Process = test::ProgramTest;
 
 TEST_F(Process, LoadsNoLibraryFromTheWorkingFolder) {
-  for (const char* name : {"libc.so.6", "libisal.so.2", "libtbb.so.12"}) write(name, "not a library");
+  for (const char* name : {"libc.so.6", "libm.so.6", "libtbb.so.12"}) write(name, "not a library");
   EXPECT_EQ(karat({"render", "scene.json", "-o", "a.png"}).err, "");
   useServer();
   EXPECT_EQ(karat({"render", "scene.json", "-o", "a.png"}).err, "");
