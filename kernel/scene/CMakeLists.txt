@@ -61,6 +61,7 @@ karat_library(scene
     offscreen.cpp
     pass_list.cpp
     passes.cpp
+    plain_items.cpp
     plan.cpp
     post/chain.cpp
     post/finish.cpp

@@ -239,6 +239,7 @@ class Lowering {
 
   void placeSteps() {
     uint32_t next = 0;
+    ordered_.reserve(plan_.canvases[0].steps.size());
     for (Canvas& canvas : plan_.canvases) {
       for (Step& step : canvas.steps) {
         step.shapes = {next, next + step.shapes.size()};

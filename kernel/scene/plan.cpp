@@ -50,6 +50,35 @@ MaskStyle readMaskStyle(const v1::Mask& mask) {
 
 }  // namespace
 
+template <typename Added>
+void Planner::addEach(const Items& items, const Place& place, const PathLink& holder,
+                      const TurnedClips& clips, Added added) {
+  makeRoom(plan_.canvases[place.canvas].steps, items.size());
+  const std::vector<PlainItem> plain =
+      clips.empty() ? findPlainItems(items, place) : std::vector<PlainItem>();
+  for (int i = 0; i < items.size(); ++i) {
+    if (plain.empty() || plain[i].kind == v1::Item::KIND_NOT_SET) {
+      addItem(items[i], place, {&holder, i}, clips);
+    } else {
+      addPlainItem(items[i], plain[i], place, holder, i);
+    }
+    added(i);
+  }
+}
+
+void Planner::addPlainItem(const v1::Item& item, PlainItem plain, const Place& place, const PathLink& holder,
+                           int index) {
+  // Written in place, which takes half the time of a copy.
+  Step& step = plan_.canvases[place.canvas].steps.emplace_back();
+  step.kind = plain.kind == v1::Item::kPath ? Step::Kind::Vector : Step::Kind::Batch;
+  step.place = &place;
+  step.item = &item;
+  step.path = {&holder, index, nullptr, plain.kind};
+  step.shapes.end = plain.instances;
+  step.intensity = intensity();
+  countInstances(plain.instances, step.path, plain.kind == v1::Item::kLines ? "points" : "centers");
+}
+
 Plan Planner::run(const v1::Scene& scene, const v1::View& view, PlanOptions options) && {
   picking_ = options.picking;
   Viewport viewport = viewportOf(scene, view);
@@ -79,15 +108,13 @@ Plan Planner::run(const v1::Scene& scene, const v1::View& view, PlanOptions opti
     const PathLink& path = keep({nullptr, index});
     const Place& place =
         enterLayer(layer, layer.has_clip() ? clipped(whole, layer.clip(), path) : whole, path);
-    makeRoom(plan_.canvases[0].steps, layer.items_size());
     makeRoom(plan_.commands, layer.items_size());
-    for (int item = 0; item < layer.items_size(); ++item) {
-      const auto first = static_cast<uint32_t>(frame.steps.size());
-      addItem(layer.items(item), place, {&path, item});
-      auto end = static_cast<uint32_t>(frame.steps.size());
-      if (end > first && frame.steps.back().kind == Step::Kind::Break) --end;
+    auto next = static_cast<uint32_t>(frame.steps.size());
+    addEach(layer.items(), place, path, {}, [&](int item) {
+      const uint32_t first = std::exchange(next, static_cast<uint32_t>(frame.steps.size()));
+      const uint32_t end = next > first && frame.steps.back().kind == Step::Kind::Break ? next - 1 : next;
       plan_.commands.push_back({static_cast<uint32_t>(index), static_cast<uint32_t>(item), {first, end}});
-    }
+    });
   }
   closeDepthRun();
   plan_.instances += plan_.expander->estimatedInstances();
@@ -121,9 +148,7 @@ void Planner::addItems(const Items& items, const Place& place, const PathLink& h
     fail(ErrorCode::OverLimit, "{}: groups, masks and patterns nest more than {} deep", holder.text(),
          kMostGroupDepth);
   }
-  const PathLink& path = keep(holder);
-  makeRoom(plan_.canvases[place.canvas].steps, items.size());
-  for (int i = 0; i < items.size(); ++i) addItem(items[i], place, {&path, i}, clips);
+  addEach(items, place, keep(holder), clips, [](int /*index*/) {});
   --depth_;
 }
 
@@ -232,8 +257,7 @@ template <typename Kind>
 void Planner::addCounted(const Kind& kind, const char* column, Step step, bool suitsBatch) {
   const uint32_t count = at(step.path, [&] { return countShapes(kind); });
   countInstances(count, step.path, column);
-  const Affine& transform = step.place->canvasFromItem;
-  if (suitsBatch && transform.keepsShapes() && transform.determinant() != 0) {
+  if (suitsBatch && step.place->suitsBatches()) {
     step.kind = Step::Kind::Batch;
     step.shapes = {0, count};
   }

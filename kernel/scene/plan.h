@@ -24,6 +24,8 @@ struct Place {
   uint32_t canvas = 0;
   const Stance* stance = nullptr;  // under a camera
 
+  // Whether distance fields can be drawn there.
+  bool suitsBatches() const { return canvasFromItem.keepsShapes() && canvasFromItem.determinant() != 0; }
   bool inPerspective() const { return stance && stance->lens->perspective; }
   // How many of the canvas's pixels one of the item's units spans, near a point of it.
   double pixelsPerUnit(Vec3 near) const {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "kernel/scene/offscreen.h"
+#include "kernel/scene/plain_items.h"
 #include "kernel/scene/plan.h"
 
 namespace karat {
@@ -72,6 +73,12 @@ class Planner {
 
   void addItems(const Items& items, const Place& place, const PathLink& holder,
                 const TurnedClips& clips = {});
+  // Adds each in turn, and then calls added(its index).
+  template <typename Added>
+  void addEach(const Items& items, const Place& place, const PathLink& holder, const TurnedClips& clips,
+               Added added);
+  void addPlainItem(const v1::Item& item, PlainItem plain, const Place& place, const PathLink& holder,
+                    int index);
   void addItem(const v1::Item& item, const Place& outer, const PathLink& given, TurnedClips clips = {});
   void addPart(const Part& part, const Place& place, const PathLink& whole, TurnedClips clips = {});
   void maskByClips(const TurnedClips& clips, const Place& place);

@@ -296,5 +296,44 @@ TEST(Group, NamesABadFieldDeepInsideEvenIfUnseen) {
               FailsWith(ErrorCode::BadInput, "group.clipPath.d"));
 }
 
+// A long list is planned by a shorter way.
+TEST(Group, ALongListDrawsAsItsPartsDo) {
+  const char* const kinds[] = {
+      R"({"quads": {"centers": [0, 0, 3, 3], "radius": [2], "color": ["#f008"], "aa": [2]}})",
+      R"({"lines": {"points": [0, 0, 5, 9], "color": ["#0f08"]}})",
+      R"({"path": {"ellipse": {"rx": 3}, "fill": {"color": "#00f8"}}})",
+      R"({"clip": {"width": 40, "height": 40}, "quads": {"centers": [0, 0], "radius": [4], "color": ["gold"]}})",
+      R"({"group": {"blur": {"sigma": [1]}, "items": [{"lines": {"points": [9, 9, 30, 9], "color": ["red"]}}]}})"};
+  v1::Scene items = sceneOf(120, 90, "", "");
+  for (int i = 0; i < 150; ++i) {
+    v1::Item item = sceneOf(1, 1, "", kinds[i % std::size(kinds)]).layers(0).items(0);
+    if (item.has_quads()) item.mutable_quads()->set_centers(0, i * 0.7);
+    if (item.has_lines()) item.mutable_lines()->set_points(2, i * 0.7);
+    if (item.has_path()) item.mutable_path()->mutable_ellipse()->set_cx(i * 0.7);
+    *items.mutable_layers(0)->add_items() = item;
+  }
+  const auto inGroupsOf = [&](int count, double stretch) {
+    v1::Scene scene = sceneOf(120, 90, "", "");
+    v1::Group* group = nullptr;
+    for (int i = 0; i < items.layers(0).items_size(); ++i) {
+      if (i % count == 0) {
+        group = scene.mutable_layers(0)->add_items()->mutable_group();
+        for (const double term : {1.0, 0.0, 0.0, stretch, 0.0, 0.0}) group->add_transform(term);
+      }
+      *group->add_items() = items.layers(0).items(i);
+    }
+    return drawOnCpu(scene);
+  };
+  EXPECT_GT(inkIn(drawOnCpu(items)), 300);
+  EXPECT_EQ(worstDifference(drawOnCpu(items), inGroupsOf(10, 1)), 0);
+  EXPECT_EQ(worstDifference(inGroupsOf(150, 3), inGroupsOf(10, 3)), 0);
+
+  items.mutable_layers(0)->mutable_items(101)->mutable_lines()->add_width(-1);
+  EXPECT_THAT([&] { lower(items, {}); }, FailsWith(ErrorCode::BadInput, "layers[0].items[101].lines.width"));
+  items.mutable_layers(0)->mutable_items(100)->mutable_quads()->add_centers(1);
+  EXPECT_THAT([&] { lower(items, {}); },
+              FailsWith(ErrorCode::BadInput, "layers[0].items[100].quads.centers"));
+}
+
 }  // namespace
 }  // namespace karat::test

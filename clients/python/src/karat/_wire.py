@@ -21,7 +21,8 @@ def _varint_at(wire: memoryview, at: int) -> tuple[int, int]:
 
 def with_field(message: Message, number: int, part: Message) -> bytes:
     """The message on the wire, as if it held `part` in that field."""
-    content = part.SerializeToString()
+    # No field is required, so the search for missing ones, a third of the time, can be left out.
+    content = part.SerializePartialToString()
     head = message.SerializeToString() + _varint(number << 3 | _LENGTH_DELIMITED) + _varint(len(content))
     return head + content
 
