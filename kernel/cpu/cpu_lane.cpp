@@ -1,15 +1,12 @@
 #include "kernel/cpu/cpu_lane.h"
 
-#ifdef __x86_64__
-#include <pmmintrin.h>
-#endif
-
 #include <vector>
 
 #include "kernel/base/parallel.h"
 #include "kernel/cpu/cell_screen.h"
 #include "kernel/cpu/effect.h"
 #include "kernel/cpu/filter.h"
+#include "kernel/cpu/flush_denormals.h"
 #include "kernel/cpu/tile_shader.h"
 
 namespace karat {
@@ -17,19 +14,6 @@ namespace {
 
 // About 0.2 ms of shading. Below that, waking other threads costs more than they save.
 constexpr uint64_t kLeastWorkToShare = 500'000;
-
-// A channel that many layers leave out decays into denormals, which x86 can take a hundred cycles over.
-// Flushing them is far too small a change to reach a byte.
-class FlushDenormals {
-#ifdef __x86_64__
- public:
-  FlushDenormals() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
-  ~FlushDenormals() { _mm_setcsr(saved_); }
-
- private:
-  unsigned saved_ = _mm_getcsr();
-#endif
-};
 
 std::pair<PixelRect, PixelRect> halve(const Grid& grid) {
   PixelRect first = grid.region;

@@ -89,8 +89,8 @@ HWY_INLINE Footprint footprintByDepth(const Shape& shape, const TilePlace& place
 }
 
 // It sorts the commonest kinds.
-HWY_INLINE Footprint footprintOf(const Shape& shape, const TilePlace& place) {
-  const Blocks blocks = place.blocksUnder(shape);
+HWY_INLINE Footprint footprintOf(const Shape& shape, const TilePlace& place, Blocks wanted) {
+  const Blocks blocks = wanted & place.blocksUnder(shape);
   const uint kind = shape.style & kKindMask;
   if (kind == kDisc && isWorthSorting(shape)) return discFootprint(shape, place, blocks);
   if (isBox(kind) && isWorthSorting(shape)) return boxFootprint(shape, place, blocks);

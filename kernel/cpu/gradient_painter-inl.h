@@ -8,7 +8,6 @@
 #endif
 
 #include <cmath>
-#include <tuple>
 
 #include "kernel/cpu/ramp-inl.h"
 #include "kernel/cpu/tile_coverage-inl.h"
@@ -21,7 +20,7 @@ struct OffsetRange {
   float high;
 };
 
-// Before they are extended, with room for rounding and for a rough root.
+// Before they are extended, with room for rounding.
 HWY_INLINE OffsetRange offsetsWithin(const PaintRecord& paint, const PixelRect& area) {
   const float x = 0.5f * static_cast<float>(area.left + area.right);
   const float y = 0.5f * static_cast<float>(area.top + area.bottom);
@@ -52,96 +51,131 @@ HWY_INLINE OffsetRange offsetsWithin(const PaintRecord& paint, const PixelRect& 
   return {std::min(inner, outer), std::max(inner, outer)};
 }
 
-template <typename OffsetAt>
-HWY_INLINE void storeOffsets(Blocks blocks, TileValues& offsets, OffsetAt offsetAt) {
-  forEachPart(blocks, [&](Part part) KARAT_VECTOR_LAMBDA { offsets.set(part, offsetAt(part)); });
-}
-
 // Unless circles are turned or skewed, one term of a squared distance goes by the column and one by the row.
-HWY_INLINE void storeUprightOffsets(const PaintRecord& paint, const TilePlace& place, Blocks blocks,
-                                    TileValues& offsets) {
-  alignas(64) float across[8][kBlockPixels];
-  alignas(64) float down[8][kBlockPixels];
-  for (int i = 0; i < 8; ++i) {
-    for (int first = 0; first < kBlockPixels; first += kLanes) {
-      const Part onDiagonal{9 * i, first};
-      const F u = paintPointOf(paint, place.x(onDiagonal), 0.0f).u;
-      const F v = paintPointOf(paint, 0.0f, place.y(onDiagonal)).v;
-      if (first < 4) store(u * u, across[i] + first);
-      store(v * v, down[i] + first);
+class UprightCircles {
+ public:
+  static HWY_INLINE bool suit(const PaintRecord& paint) {
+    return paint.paintFromCanvas[1] == 0 && paint.paintFromCanvas[2] == 0;
+  }
+
+  HWY_INLINE UprightCircles(const PaintRecord& paint, const TilePlace& place) {
+    for (int i = 0; i < 8; ++i) {
+      for (int first = 0; first < kBlockPixels; first += kLanes) {
+        const Part onDiagonal{9 * i, first};
+        const F u = paintPointOf(paint, place.x(onDiagonal), 0.0f).u;
+        const F v = paintPointOf(paint, 0.0f, place.y(onDiagonal)).v;
+        if (first < 4) store(u * u, across_[i] + first);
+        store(v * v, down_[i] + first);
+      }
     }
   }
-  storeOffsets(blocks, offsets, [&](Part part) KARAT_VECTOR_LAMBDA {
-    return concentricOffset(paint, load(across[part.block & 7] + part.firstPixel % 4) +
-                                       load(down[part.block >> 3] + part.firstPixel));
-  });
-}
 
-HWY_INLINE void findOffsets(const PaintRecord paint, const TilePlace& place, Blocks blocks,
-                            TileValues& offsets) {
-  const auto ofKind = [&](uint kind) KARAT_VECTOR_LAMBDA {
-    storeOffsets(blocks, offsets, [&](Part part) KARAT_VECTOR_LAMBDA {
-      return gradientOffset(paint, kind, place.x(part), place.y(part));
-    });
-  };
-  if (paint.kind == kLinear) return ofKind(kLinear);
-  if (paint.paintFromCanvas[1] != 0 || paint.paintFromCanvas[2] != 0) return ofKind(kConcentric);
-  storeUprightOffsets(paint, place, blocks, offsets);
-}
+  HWY_INLINE F squaredDistance(Part part) const {
+    return load(across_[part.block & 7] + part.firstPixel % 4) +
+           load(down_[part.block >> 3] + part.firstPixel);
+  }
 
-HWY_INLINE OffsetRange extendOffsets(const PaintRecord paint, Blocks blocks, TileValues& offsets) {
-  F low = kEndless;
-  F high = -kEndless;
-  storeOffsets(blocks, offsets, [&](Part part) KARAT_VECTOR_LAMBDA {
-    const F offset = extendedOffset(paint, offsets[part]);
-    low = min(low, offset);
-    high = max(high, offset);
-    return offset;
-  });
-  return {hn::GetLane(hn::MinOfLanes(kFloats, low.raw)), hn::GetLane(hn::MaxOfLanes(kFloats, high.raw))};
-}
+ private:
+  alignas(64) float across_[8][kBlockPixels];
+  alignas(64) float down_[8][kBlockPixels];
+};
 
-// For a linear or concentric gradient that is neither lit nor clipped. `area` holds all that shows of its
-// blocks, which the caller marks as drawn.
+// For a linear or concentric gradient that is neither lit nor clipped.
 template <bool kOpaque>
-HWY_NOINLINE void drawGradient(const PaintRecord& paint, const PixelRect& area, const TileCoverage coverage,
-                               const TilePlace& place, const SideStore& side, Layer<kOpaque>& layer) {
-  const std::span ramp(side.as<RampPiece>(paint.data), paint.width);
-  const auto piecesOf = [&](OffsetRange range) {
-    return std::pair(pieceAt(ramp, range.low), pieceAt(ramp, range.high));
-  };
-  auto [first, last] = piecesOf(offsetsWithin(paint, area));
-  if (first == last && paint.kind == kLinear && (paint.flags & kExtendMask) == kPad) {
-    const RampPiece piece = *first;
-    const PaintRecord local = paint;
-    return coverage.forAll([&](Part part, F opacity) KARAT_VECTOR_LAMBDA {
-      const F offset = gradientOffset(local, kLinear, place.x(part), place.y(part));
-      layer.set(part, blendGradient(layer.get(part), kLinear, offset, rampTint(piece, offset), opacity));
-    });
-  }
-  TileValues offsets;
-  findOffsets(paint, place, coverage.blocks(), offsets);
-  if ((paint.flags & kExtendMask) != kPad)
-    std::tie(first, last) = piecesOf(extendOffsets(paint, coverage.blocks(), offsets));
+class GradientPainter {
+ public:
+  HWY_INLINE GradientPainter(const PaintRecord& paint, const TileCoverage& coverage, const TilePlace& place,
+                             const SideStore& side, Layer<kOpaque>& layer)
+      : paint_(paint),
+        coverage_(coverage),
+        ramp_(side.as<RampPiece>(paint.data), paint.width),
+        place_(place),
+        layer_(layer) {}
 
-  const auto blendWith = [&](auto tintAt) KARAT_VECTOR_LAMBDA {
-    coverage.forAll([&](Part part, F opacity) KARAT_VECTOR_LAMBDA {
-      layer.set(part, blendGradient(layer.get(part), kLinear, offsets[part], tintAt(offsets[part]), opacity));
+  // The area holds all the covered blocks, which the caller marks as drawn.
+  HWY_INLINE void draw(const PixelRect& area) const {
+    const OffsetRange range = offsetsWithin(paint_, area);
+    const RampPiece* const first = pieceAt(ramp_, range.low);
+    const RampPiece* const last = pieceAt(ramp_, range.high);
+    if ((paint_.flags & kExtendMask) != kPad || last - first > (kLanes >= 4 ? 1 : 0)) return drawInTwoLoops();
+    if (paint_.kind == kLinear) {
+      return drawAtOnce(first, last, [&](Part part) KARAT_VECTOR_LAMBDA {
+        return gradientOffset(paint_, kLinear, place_.x(part), place_.y(part));
+      });
+    }
+    if (!UprightCircles::suit(paint_)) return drawInTwoLoops();
+    const UprightCircles circles(paint_, place_);
+    drawAtOnce(first, last, [&](Part part) KARAT_VECTOR_LAMBDA {
+      return concentricOffset(paint_, circles.squaredDistance(part));
     });
-  };
-  if (first == last) {
-    const RampPiece piece = *first;
-    blendWith([&](F offset) KARAT_VECTOR_LAMBDA { return rampTint(piece, offset); });
-  } else if (kLanes >= 4 && last - first < 2) {
-    const RampWindow<2> window(first, last);
-    blendWith([&](F offset) KARAT_VECTOR_LAMBDA { return window.tintAt(offset); });
-  } else if (kLanes >= 4 && last - first < 4) {
-    const RampWindow<4> window(first, last);
-    blendWith([&](F offset) KARAT_VECTOR_LAMBDA { return window.tintAt(offset); });
-  } else {
-    RampCursor cursor(ramp);
-    blendWith([&](F offset) KARAT_VECTOR_LAMBDA { return cursor.tintAt(offset); });
   }
+
+ private:
+  template <typename OffsetAt, typename TintAt>
+  HWY_INLINE void blendWith(OffsetAt offsetAt, TintAt tintAt) const {
+    const auto blendAt = [&](Part part, F offset, F opacity) KARAT_VECTOR_LAMBDA {
+      layer_.set(part, blendGradient(layer_.get(part), kLinear, offset, tintAt(offset), opacity));
+    };
+    const F full = coverage_.solidOpacity();
+    forEachPartStaggered(coverage_.solid(), offsetAt,
+                         [&](Part part, F offset) KARAT_VECTOR_LAMBDA { blendAt(part, offset, full); });
+    forEachPartStaggered(coverage_.edges(), offsetAt, [&](Part part, F offset) KARAT_VECTOR_LAMBDA {
+      blendAt(part, offset, coverage_.edgeOpacity(part));
+    });
+  }
+
+  // Within one piece or two.
+  template <typename OffsetAt>
+  HWY_INLINE void drawAtOnce(const RampPiece* first, const RampPiece* last, OffsetAt offsetAt) const {
+    if (first == last) {
+      const RampPiece piece = *first;
+      return blendWith(offsetAt, [&](F offset) KARAT_VECTOR_LAMBDA { return rampTint(piece, offset); });
+    }
+    const RampWindow<2> window(first, last);
+    blendWith(offsetAt, [&](F offset) KARAT_VECTOR_LAMBDA { return window.tintAt(offset); });
+  }
+
+  HWY_INLINE void drawInTwoLoops() const {
+    TileValues offsets;
+    forEachPart(Blocks{1} << 63, [&](Part part) KARAT_VECTOR_LAMBDA { offsets.set(part, 0.0f); });
+    F low = kEndless;
+    F high = -kEndless;
+    const auto findOffsets = [&](uint kind) KARAT_VECTOR_LAMBDA {
+      forEachPart(coverage_.blocks(), [&](Part part) KARAT_VECTOR_LAMBDA {
+        const F offset = extendedOffset(paint_, gradientOffset(paint_, kind, place_.x(part), place_.y(part)));
+        offsets.set(part, offset);
+        low = min(low, offset);
+        high = max(high, offset);
+      });
+    };
+    paint_.kind == kLinear ? findOffsets(kLinear) : findOffsets(kConcentric);
+
+    const RampPiece* const first = pieceAt(ramp_, hn::GetLane(hn::MinOfLanes(kFloats, low.raw)));
+    const RampPiece* const last = pieceAt(ramp_, hn::GetLane(hn::MaxOfLanes(kFloats, high.raw)));
+    const auto stored = [&](Part part) KARAT_VECTOR_LAMBDA { return offsets[part]; };
+    if (first == last) return drawAtOnce(first, first, stored);
+    if (kLanes >= 4 && last - first < 4) {
+      const RampWindow<4> window(first, last);
+      return blendWith(stored, [&](F offset) KARAT_VECTOR_LAMBDA { return window.tintAt(offset); });
+    }
+    RampCursor cursor(ramp_);
+    blendWith(stored, [&](F offset) KARAT_VECTOR_LAMBDA { return cursor.tintAt(offset); });
+  }
+
+  // Copies, which stores to the tile cannot alias.
+  PaintRecord paint_;
+  TileCoverage coverage_;
+  std::span<const RampPiece> ramp_;
+  const TilePlace& place_;
+  Layer<kOpaque>& layer_;
+};
+
+template <bool kOpaque>
+HWY_NOINLINE void drawGradient(const Shape& shape, const PaintRecord& paint, const TileCoverage& coverage,
+                               const TilePlace& place, const SideStore& side, Layer<kOpaque>& layer) {
+  const PixelRect area = intersect(boundsOf(shape), place.area());
+  GradientPainter<kOpaque>(paint, coverage, place, side, layer)
+      .draw({area.left & -4, area.top & -4, (area.right + 3) & -4, (area.bottom + 3) & -4});
 }
 
 }  // namespace karat::HWY_NAMESPACE

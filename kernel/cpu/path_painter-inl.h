@@ -25,8 +25,9 @@ class PathPainter {
 
     const Ink ink = inkOfShape(shape, lights_);
     layer.markDrawn(coverage.edges());
-    coverage.forEdges([&](Part part, F opacity)
-                          KARAT_VECTOR_LAMBDA { layer.set(part, blend(layer.get(part), ink, opacity)); });
+    forEachPart(coverage.edges(), [&](Part part) KARAT_VECTOR_LAMBDA {
+      layer.set(part, blend(layer.get(part), ink, coverage.edgeOpacity(part)));
+    });
     layer.fill(coverage.solid(), ink, coverage.solidOpacity());
   }
 
@@ -38,7 +39,7 @@ class PathPainter {
       const PaintRecord& paint = *side_.as<PaintRecord>(addressIn(shape.girth));
       if (paint.kind == kCells) return drawCells(shape, place_, job_, layer);
       if ((paint.kind == kLinear || paint.kind == kConcentric) && !(shape.style & (kLit | kClipped)))
-        return drawGradient(paint, intersect(boundsOf(shape), place_.area()), coverage, place_, side_, layer);
+        return drawGradient(shape, paint, coverage, place_, side_, layer);
     }
     drawInGeneral(shape, coverage, layer);
   }
@@ -48,7 +49,10 @@ class PathPainter {
                                   Layer<kOpaque>& layer) const {
     const TilePlace& place = place_;
     TileValues opacities;
-    coverage.forAll([&](Part part, F opacity) KARAT_VECTOR_LAMBDA { opacities.set(part, opacity); });
+    const F full = coverage.solidOpacity();
+    forEachPart(coverage.solid(), [&](Part part) KARAT_VECTOR_LAMBDA { opacities.set(part, full); });
+    forEachPart(coverage.edges(),
+                [&](Part part) KARAT_VECTOR_LAMBDA { opacities.set(part, coverage.edgeOpacity(part)); });
     forEachPart(shape.style & kClipped ? coverage.blocks() : 0, [&](Part part) KARAT_VECTOR_LAMBDA {
       opacities.set(part, select(insideBounds(shape, place.x(part), place.y(part)), opacities[part], 0.0f));
     });

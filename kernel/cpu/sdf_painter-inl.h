@@ -17,7 +17,9 @@ class SdfPainter {
  public:
   HWY_INLINE SdfPainter(const TilePlace& place, Layer<kOpaque>& layer, const GlowLadder* ladders,
                         Lights lights)
-      : place_(place), layer_(&layer), ladders_(ladders), lights_(lights) {}
+      : place_(place), layer_(&layer), ladders_(ladders), lights_(lights) {
+    std::ranges::fill(glow_[kBlockCount - 1], 0.0f);
+  }
 
   // For the shapes that follow; any glow must be finished.
   HWY_INLINE void drawOn(Layer<kOpaque>& layer) { layer_ = &layer; }
@@ -45,54 +47,45 @@ class SdfPainter {
   // Up to this many blocks of a ring or a triangle, shading them all is quicker than sorting them.
   static constexpr int kFewBlocks = kLanes >= 16 ? 18 : 12;
 
-  template <typename Depth>
+  // With many blocks and a depth that is slow to find, two short loops overlap better than one long one.
+  template <bool kTwoLoops = false, typename Depth>
   HWY_INLINE void shade(const Shape& shape, Blocks blocks, Depth depth) {
     const TilePlace& place = place_;
     Layer<kOpaque>& layer = *layer_;
     const Ink ink = inkOfShape(shape, lights_);
+    const auto depthAt = [&](Part part) KARAT_VECTOR_LAMBDA { return depth(place.x(part), place.y(part)); };
+    const auto blendAt = [&](Part part, F deep) KARAT_VECTOR_LAMBDA {
+      layer.set(part, blend(layer.get(part), ink, opacityAt(deep, shape.alpha)));
+    };
     layer.markDrawn(blocks);
     if (HWY_UNLIKELY(shape.style & kClipped)) {
-      return forEachPartRolled(blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
-        const F clipped = select(insideBounds(shape, place.x(part), place.y(part)), depth(part), 0.0f);
-        layer.set(part, blend(layer.get(part), ink, opacityAt(clipped, shape.alpha)));
+      forEachPartRolled(blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
+        blendAt(part, select(insideBounds(shape, place.x(part), place.y(part)), depthAt(part), 0.0f));
       });
+    } else if constexpr (kTwoLoops) {
+      TileValues depths;
+      forEachPart(blocks, [&](Part part) KARAT_VECTOR_LAMBDA { depths.set(part, depthAt(part)); });
+      forEachPart(blocks, [&](Part part) KARAT_VECTOR_LAMBDA { blendAt(part, depths[part]); });
+    } else {
+      forEachPart(blocks, [&](Part part) KARAT_VECTOR_LAMBDA { blendAt(part, depthAt(part)); });
     }
-    forEachPart(blocks, [&](Part part) KARAT_VECTOR_LAMBDA {
-      layer.set(part, blend(layer.get(part), ink, opacityAt(depth(part), shape.alpha)));
-    });
-  }
-
-  // For few blocks, or a depth that is quick to find.
-  template <typename Depth>
-  HWY_INLINE void shadeAtOnce(const Shape& shape, Blocks blocks, Depth depth) {
-    const TilePlace& place = place_;
-    shade(shape, blocks, [&](Part part) KARAT_VECTOR_LAMBDA { return depth(place.x(part), place.y(part)); });
-  }
-
-  template <typename Depth>
-  HWY_INLINE void shadeInTwoLoops(const Shape& shape, Blocks blocks, Depth depth) {
-    const TilePlace& place = place_;
-    TileValues depths;
-    forEachPart(blocks, [&](Part part)
-                            KARAT_VECTOR_LAMBDA { depths.set(part, depth(place.x(part), place.y(part))); });
-    shade(shape, blocks, [&](Part part) KARAT_VECTOR_LAMBDA { return depths[part]; });
   }
 
   HWY_NOINLINE void fill(const Shape shape, Blocks blocks) {
     if (HWY_UNLIKELY(shape.style & kClipped))
-      return shade(shape, blocks, [](Part) KARAT_VECTOR_LAMBDA { return F(1.0f); });
+      return shade(shape, blocks, [](F, F) KARAT_VECTOR_LAMBDA { return F(1.0f); });
     layer_->fill(blocks, inkOfShape(shape, lights_), opacityAt(1.0f, shape.alpha));
   }
 
   // The shape is taken by value throughout, so that stores to the tile cannot alias its fields.
   HWY_INLINE void drawDisc(const Shape shape, Blocks blocks) {
     const auto depth = [&](F x, F y) KARAT_VECTOR_LAMBDA { return discDepth(shape, x, y); };
-    shape.reach > kRoughRootReach ? shadeInTwoLoops(shape, blocks, depth) : shadeAtOnce(shape, blocks, depth);
+    shape.reach > kRoughRootReach ? shade<true>(shape, blocks, depth) : shade(shape, blocks, depth);
   }
 
   HWY_NOINLINE void drawBox(const Shape shape, Blocks ends, Blocks sides) {
-    shadeAtOnce(shape, sides, [&](F x, F y) KARAT_VECTOR_LAMBDA { return boxSideDepth(shape, x, y); });
-    shadeAtOnce(shape, ends, [&](F x, F y) KARAT_VECTOR_LAMBDA { return boxDepth(shape, x, y); });
+    shade(shape, sides, [&](F x, F y) KARAT_VECTOR_LAMBDA { return boxSideDepth(shape, x, y); });
+    shade(shape, ends, [&](F x, F y) KARAT_VECTOR_LAMBDA { return boxDepth(shape, x, y); });
   }
 
   template <typename Depth>
@@ -100,7 +93,7 @@ class SdfPainter {
     const Footprint footprint = std::popcount(blocks) > kFewBlocks
                                     ? footprintByDepth(shape, place_, blocks, depth)
                                     : Footprint{blocks};
-    shadeInTwoLoops(shape, footprint.edges, depth);
+    shade<true>(shape, footprint.edges, depth);
     if (footprint.solid != 0) fill(shape, footprint.solid);
   }
 
@@ -113,8 +106,7 @@ class SdfPainter {
         return drawByDepth(shape, blocks,
                            [&](F x, F y) KARAT_VECTOR_LAMBDA { return triangleDepth(shape, x, y); });
       default:
-        return shadeAtOnce(shape, blocks,
-                           [&](F x, F y) KARAT_VECTOR_LAMBDA { return vastDepth(shape, x, y); });
+        return shade(shape, blocks, [&](F x, F y) KARAT_VECTOR_LAMBDA { return vastDepth(shape, x, y); });
     }
   }
 
@@ -160,11 +152,13 @@ class SdfPainter {
     for (int i = 0; i < kGlowPassCount; ++i) {
       const GlowPass pass = ladder.passes[i];
       const float nextRim = ladder.passes[std::min(i + 1, kGlowPassCount - 1)].rim;
-      forEachPart(std::exchange(reached, 0), [&](Part part) KARAT_VECTOR_LAMBDA {
-        const F distance = load(glowAt(part));
-        layer.set(part, blendGlowPass(layer.get(part), pass, distance));
-        markIfWithin(reached, part, distance, nextRim);
-      });
+      forEachPartStaggered(
+          std::exchange(reached, 0),
+          [&](Part part) KARAT_VECTOR_LAMBDA { return glowOpacity(pass, load(glowAt(part))); },
+          [&](Part part, F opacity) KARAT_VECTOR_LAMBDA {
+            layer.set(part, blend(layer.get(part), glowInk(pass), opacity));
+            markIfWithin(reached, part, load(glowAt(part)), nextRim);
+          });
     }
   }
 

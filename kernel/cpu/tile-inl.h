@@ -47,6 +47,37 @@ HWY_INLINE void forEachPart(Blocks blocks, Visit visit) {
   }
 }
 
+// Calls late(part, early(part)), with `early` running some blocks ahead. The processor overlaps the steps of
+// a loop only as far as it can queue what waits, so a long chain of operations is best cut in two. `early`
+// may also be asked about the last block of the tile, to no purpose.
+template <typename Early, typename Late>
+HWY_INLINE void forEachPartStaggered(Blocks blocks, Early early, Late late) {
+  constexpr int kParts = kBlockPixels / kLanes;
+  constexpr int kLead = kParts == 1 ? 2 : 1;
+  if (blocks == 0) return;
+  Blocks ahead = blocks;
+  const auto nextAhead = [&]() KARAT_VECTOR_LAMBDA {
+    return firstOf(std::exchange(ahead, ahead & (ahead - 1)) | Blocks{1} << 63);
+  };
+  F waiting[kLead][kParts];
+#pragma GCC unroll 2
+  for (auto& values : waiting) {
+    const int block = nextAhead();
+#pragma GCC unroll 4
+    for (int i = 0; i < kParts; ++i) values[i] = early(Part{block, i * kLanes});
+  }
+  for (; blocks != 0; blocks &= blocks - 1) {
+    const int block = nextAhead();
+#pragma GCC unroll 4
+    for (int i = 0; i < kParts; ++i) {
+      const F fresh = early(Part{block, i * kLanes});
+      late(Part{firstOf(blocks), i * kLanes}, waiting[0][i]);
+      waiting[0][i] = waiting[kLead - 1][i];
+      waiting[kLead - 1][i] = fresh;
+    }
+  }
+}
+
 // For loops whose body is so long that unrolling would only cost build time.
 template <typename Visit>
 HWY_INLINE void forEachPartRolled(Blocks blocks, Visit visit) {
@@ -56,8 +87,7 @@ HWY_INLINE void forEachPartRolled(Blocks blocks, Visit visit) {
   }
 }
 
-// A value for each of a tile's pixels. A long chain of operations is best cut in two loops with one of these
-// between them: the processor overlaps the steps of a loop only as far as it can queue what waits.
+// A value for each of a tile's pixels.
 struct TileValues {
   HWY_INLINE F operator[](Part part) const { return load(values + part.index()); }
   HWY_INLINE void set(Part part, F value) { store(value, values + part.index()); }

@@ -29,22 +29,12 @@ class TileCoverage {
   HWY_INLINE Blocks blocks() const { return solid_ | edges_; }
   HWY_INLINE F solidOpacity() const { return opacityOfCoverage(255.0f, alpha_); }
 
-  // These call visit(part, opacity).
-  template <typename Visit>
-  HWY_INLINE void forEdges(Visit visit) const {
-    forEachPart(edges_, [&](Part part) KARAT_VECTOR_LAMBDA {
-      const int earlier = std::popcount(stored_ & ~(kAllBlocks << part.block));
-      const hn::Rebind<uint8_t, decltype(kInts)> narrow;
-      const auto levels =
-          hn::PromoteTo(kInts, hn::LoadU(narrow, bytes_ + kBlockPixels * earlier + part.firstPixel));
-      visit(part, opacityOfCoverage(hn::ConvertTo(kFloats, levels), alpha_));
-    });
-  }
-  template <typename Visit>
-  HWY_INLINE void forAll(Visit visit) const {
-    const F full = solidOpacity();
-    forEachPart(solid_, [&](Part part) KARAT_VECTOR_LAMBDA { visit(part, full); });
-    forEdges(visit);
+  HWY_INLINE F edgeOpacity(Part part) const {
+    const int earlier = std::popcount(stored_ & ~(kAllBlocks << part.block));
+    const hn::Rebind<uint8_t, decltype(kInts)> narrow;
+    const auto levels =
+        hn::PromoteTo(kInts, hn::LoadU(narrow, bytes_ + kBlockPixels * earlier + part.firstPixel));
+    return opacityOfCoverage(hn::ConvertTo(kFloats, levels), alpha_);
   }
 
  private:

@@ -1,5 +1,8 @@
 #include "kernel/cpu/tile_shader.h"
 
+#include "kernel/base/parallel.h"
+#include "kernel/cpu/flush_denormals.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel/cpu/tile_shader.cpp"
 #include <hwy/foreach_target.h>
@@ -25,45 +28,35 @@ class TileShader {
     if constexpr (!kOpaque) stack_.emplace(bottom_, job.pass.layers);
   }
 
-  HWY_INLINE void shade(size_t begin, size_t end) {
-    const auto columns = static_cast<size_t>(job_.grid.columns());
-    const PixelRect bounds = canvasOf(job_.pass, job_.list.targets[job_.pass.target]);
-    for (size_t first = begin; first < end; first += kTilesJoined) {
-      const size_t count = std::min(kTilesJoined, end - first);
-      const Bins bins = job_.bins.join(first, first + count);
-      for (size_t i = 0; i < count; ++i) {
-        const int left = job_.grid.region.left + static_cast<int>((first + i) % columns) * kTileSide;
-        const int top = job_.grid.region.top + static_cast<int>((first + i) / columns) * kTileSide;
-        const PixelRect area = intersect({left, top, left + kTileSide, top + kTileSide}, bounds);
-        resolver_.prefetch(area);
-        const size_t endEntry = bins.starts[i + 1];
-        if (bins.starts[i] != endEntry) place_.moveTo(left, top);
-        for (size_t entry = bins.starts[i]; entry < endEntry; entry += kBatch)
-          drawBatch({bins.entries.data() + entry, bins.entries.end()}, std::min(kBatch, endEntry - entry));
-        sdfPainter_.finishGlow();
-        depthPainter_.finish(bottom_);
-        resolver_.resolve(area);
-      }
-    }
+  // The first `count` of `entries` are the tile's own, and any others come next. It draws the rows of blocks
+  // that are `wanted`, and stores `area`, which lies within those.
+  HWY_NOINLINE void shade(std::span<const uint32_t> entries, size_t count, const PixelRect& area,
+                          Blocks wanted) {
+    resolver_.prefetch(area);
+    if (count != 0) place_.moveTo(area.left & -kTileSide, area.top & -kTileSide);
+    for (size_t first = 0; first < count; first += kBatch)
+      drawBatch(entries.subspan(first), std::min(kBatch, count - first), wanted);
+    sdfPainter_.finishGlow();
+    depthPainter_.finish(bottom_);
+    resolver_.resolve(area);
   }
 
  private:
-  static constexpr size_t kTilesJoined = 64;
   static constexpr size_t kBatch = 16;
   static constexpr size_t kBatchesBetweenChecks = 256;
 
-  // The first `count` entries. How long each loop of a painter runs is hard to foresee, and a wrong guess
-  // costs less the sooner it is found out. So the blocks of all the shapes are sorted before any is drawn.
-  HWY_INLINE void drawBatch(std::span<const uint32_t> entries, size_t count) {
+  // How long each loop of a painter runs is hard to foresee, and a wrong guess costs less the sooner it is
+  // found out. So the footprints of a whole batch are found before any is drawn.
+  HWY_INLINE void drawBatch(std::span<const uint32_t> entries, size_t count, Blocks wanted) {
     if (batches_++ % kBatchesBetweenChecks == 0) job_.cancellation.throwIfFired();
     const Shape* const shapes = shapes_;
-    Footprint footprints[kBatch];
-    for (size_t i = 0; i < count; ++i) footprints[i] = footprintOf(shapes[entries[i]], place_);
-
     // A tile's shapes, and what they keep in the side store, lie scattered through memory.
     const auto ahead = [&](size_t i) -> const Shape& {
       return shapes[entries[std::min(i, entries.size() - 1)]];
     };
+    Footprint footprints[kBatch];
+    for (size_t i = 0; i < count; ++i) footprints[i] = footprintOf(shapes[entries[i]], place_, wanted);
+
     for (size_t i = 0; i < count; ++i) {
       __builtin_prefetch(&ahead(i + kBatch + kBatch / 2));
       __builtin_prefetch(&ahead(i + kBatch + kBatch / 2).boundsHigh);
@@ -87,13 +80,10 @@ class TileShader {
   }
 
   HWY_INLINE void prefetchRecords(const Shape& shape) const {
-    const auto prefetch = [&](float address, int lines) KARAT_VECTOR_LAMBDA {
-      const uint8_t* const record = job_.list.side->at(addressIn(address));
-      for (int line = 0; line < lines; ++line) __builtin_prefetch(record + 64 * line);
-    };
     const uint kind = shape.style & kKindMask;
-    if (kind == kCoverage) prefetch(shape.reach, 6);
-    if (kind == kInDepth) prefetch(shape.reach, 2);
+    if (kind != kCoverage && kind != kInDepth) return;
+    const uint8_t* const record = job_.list.side->at(addressIn(shape.reach));
+    for (int line = 0; line < (kind == kInDepth ? 2 : 6); ++line) __builtin_prefetch(record + 64 * line);
   }
 
   TilePlace place_;
@@ -109,9 +99,61 @@ class TileShader {
   size_t batches_ = 0;
 };
 
+// How many threads should take bands of a tile. Each must look through all its shapes, so that pays only if
+// the tile holds more than a thread's share of the frame.
+inline int bandsFor(const TileJob& job, size_t entryCount) {
+  constexpr size_t kFewestEntriesToShare = 8192;
+  if (entryCount < kFewestEntriesToShare) return 1;
+  const size_t shares = 3 * entryCount * static_cast<size_t>(threadCount()) / (2 * job.bins.entryCount());
+  return static_cast<int>(
+      std::bit_floor(std::clamp<size_t>(shares, 1, kTileSide / std::max(job.pass.samples, 4U))));
+}
+
+template <bool kOpaque>
+HWY_NOINLINE void shadeRows(const TileJob& job, std::span<const uint32_t> entries, PixelRect area,
+                            int firstRow, int endRow) {
+  [[maybe_unused]] const FlushDenormals flush;
+  const int top = area.top & -kTileSide;
+  area = intersect(area, {area.left, top + 4 * firstRow, area.right, top + 4 * endRow});
+  const Blocks wanted = kAllBlocks << 8 * firstRow & kAllBlocks >> 8 * (8 - endRow);
+  if (area.empty()) return;
+  // What brackets a layer has the bounds of all inside it, so the band meets both ends or nothing between.
+  Buffer<uint32_t> kept(entries.size());
+  size_t count = 0;
+  const Shape* const shapes = job.list.shapes.data() + job.pass.shapes.begin;
+  for (const uint32_t entry : entries) {
+    const PixelRect bounds = boundsOf(shapes[entry]);
+    kept[count] = entry;
+    count += static_cast<size_t>((bounds.top < area.bottom) & (bounds.bottom > area.top));
+  }
+  TileShader<kOpaque>(job).shade({kept.data(), count}, count, area, wanted);
+}
+
 template <bool kOpaque>
 HWY_NOINLINE void shadeTilesOn(const TileJob& job, size_t begin, size_t end) {
-  TileShader<kOpaque>(job).shade(begin, end);
+  constexpr size_t kTilesJoined = 64;
+  TileShader<kOpaque> shader(job);
+  const auto columns = static_cast<size_t>(job.grid.columns());
+  const PixelRect bounds = canvasOf(job.pass, job.list.targets[job.pass.target]);
+  for (size_t first = begin; first < end; first += kTilesJoined) {
+    const size_t count = std::min(kTilesJoined, end - first);
+    const Bins bins = job.bins.join(first, first + count);
+    for (size_t i = 0; i < count; ++i) {
+      const int left = job.grid.region.left + static_cast<int>((first + i) % columns) * kTileSide;
+      const int top = job.grid.region.top + static_cast<int>((first + i) / columns) * kTileSide;
+      const PixelRect area = intersect({left, top, left + kTileSide, top + kTileSide}, bounds);
+      const std::span<const uint32_t> entries = bins.cell(i);
+      const int bands = bandsFor(job, entries.size());
+      if (bands == 1) {
+        shader.shade({entries.data(), bins.entries.end()}, entries.size(), area, kAllBlocks);
+        continue;
+      }
+      parallelFor(bands, 1, [&](size_t firstBand, size_t endBand) {
+        shadeRows<kOpaque>(job, entries, area, static_cast<int>(firstBand) * 8 / bands,
+                           static_cast<int>(endBand) * 8 / bands);
+      });
+    }
+  }
 }
 
 void shadeTilesForTarget(const TileJob& job, size_t begin, size_t end) {

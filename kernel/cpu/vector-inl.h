@@ -91,6 +91,7 @@ HWY_INLINE B lanesOf(uint64_t bits) {
 }
 
 #define PIXEL_FN HWY_INLINE
+#define PIXEL_IEEE_ROOT(x) hn::Sqrt((x).raw)
 #define precise const
 #include "kernel/pixel/math.h"
 // The order is that of their dependencies.
@@ -132,6 +133,7 @@ HWY_INLINE Pixel texelFloats(Texels texels, U index) {
 // What chooses between them.
 #include "kernel/pixel/effect.h"
 #undef precise
+#undef PIXEL_IEEE_ROOT
 #undef PIXEL_FN
 
 }  // namespace karat::HWY_NAMESPACE

@@ -19,7 +19,8 @@ constexpr size_t kFewestShapesToShare = 1536;
 constexpr size_t kFewestShapesPerChunk = 512;
 // A chunk of this many is sorted within the L2 cache.
 constexpr size_t kShapesInCache = 32'768;
-constexpr size_t kVisitsBetweenChecks = 4096;
+constexpr size_t kVisitsBetweenChecks = 2048;
+constexpr int kVisitsAtOnce = 4;
 // Most of a chunk's lists are no longer than this, and copying a fixed number takes no branch.
 constexpr size_t kEntriesCopiedAtOnce = 8;
 
@@ -60,13 +61,15 @@ class Slant {
   double stepX_;
 };
 
-// Counts them too. Returns false once all chunks together have passed the limit.
+// Returns false once all chunks together have passed the limit.
 bool listVisits(std::span<const Shape> shapes, IndexRange range, const Grid& grid, Growing<Visit>& visits,
-                uint32_t* counts, std::atomic<ptrdiff_t>& room, const Cancellation& cancellation) {
+                std::atomic<ptrdiff_t>& room, const Cancellation& cancellation) {
   const PixelRect region = grid.region;
   const int shift = grid.cellShift;
   const int columns = grid.columns();
-  Visit* next = visits.makeRoom(kVisitsBetweenChecks);
+  // A page may be overrun by one row.
+  const size_t pageRoom = kVisitsBetweenChecks + static_cast<size_t>(columns) + kVisitsAtOnce;
+  Visit* next = visits.makeRoom(pageRoom);
   Visit* pageEnd = next + kVisitsBetweenChecks;
   const auto takeIn = [&] {
     const ptrdiff_t written = next - (pageEnd - kVisitsBetweenChecks);
@@ -74,19 +77,26 @@ bool listVisits(std::span<const Shape> shapes, IndexRange range, const Grid& gri
     cancellation.throwIfFired();
     return (room -= written) >= 0;
   };
-  const auto turnPage = [&] {
+  const auto hasRoom = [&] {
+    if (next < pageEnd) [[likely]]
+      return true;
     if (!takeIn()) return false;
-    next = visits.makeRoom(kVisitsBetweenChecks);
+    next = visits.makeRoom(pageRoom);
     pageEnd = next + kVisitsBetweenChecks;
     return true;
   };
+  // The length of a row is hard to foresee, so it writes more visits than most rows have, and keeps those it
+  // needs.
   const auto visitRow = [&](uint32_t shape, int row, int firstColumn, int lastColumn) {
-    for (int column = firstColumn; column <= lastColumn; ++column) {
-      if (next == pageEnd && !turnPage()) return false;
-      const auto cell = static_cast<uint32_t>(row * columns + column);
-      *next++ = {cell, shape};
-      ++counts[cell];
-    }
+    if (!hasRoom()) return false;
+    const int count = std::max(lastColumn - firstColumn + 1, 0);
+    const auto cell = static_cast<uint32_t>(row * columns + firstColumn);
+    int done = 0;
+    do {
+      for (int i = 0; i < kVisitsAtOnce; ++i)
+        next[done + i] = {cell + static_cast<uint32_t>(done + i), shape};
+    } while ((done += kVisitsAtOnce) < count);
+    next += count;
     return true;
   };
 
@@ -105,15 +115,15 @@ bool listVisits(std::span<const Shape> shapes, IndexRange range, const Grid& gri
         const int first = std::max(left, slant.firstColumn(row));
         if (!visitRow(index, row, first, std::min(right, slant.lastColumn(row)))) return false;
       }
-    } else if (pageEnd - next >= 4 && right - left <= 1 && bottom - top <= 1) {
+    } else if (right - left <= 1 && bottom - top <= 1) {
       // Whether a small shape straddles a border is a coin toss, so this path has no branch to mispredict.
+      if (!hasRoom()) return false;
       const auto cell = static_cast<uint32_t>(top * columns + left);
       const auto wide = static_cast<uint32_t>(right - left);
       const auto tall = static_cast<uint32_t>(bottom - top);
       const auto visitIf = [&](uint32_t wanted, uint32_t offset) {
         *next = {cell + offset, index};
         next += wanted;
-        counts[cell + offset * wanted] += wanted;
       };
       visitIf(1, 0);
       visitIf(wide, 1);
@@ -138,7 +148,8 @@ void binChunk(std::span<const Shape> shapes, IndexRange range, const Grid& grid,
   std::ranges::fill(bins.starts, 0);
   // Each holds its cell's count, then its start, and at last its end, which is the start of the next.
   uint32_t* const cursors = bins.starts.data() + 1;
-  if (listVisits(shapes, range, grid, visits, cursors, room, cancellation)) {
+  if (listVisits(shapes, range, grid, visits, room, cancellation)) {
+    for (const Visit visit : visits.values()) ++cursors[visit.cell];
     std::exclusive_scan(cursors, cursors + cellCount, cursors, 0U);
     bins.entries = Buffer<uint32_t>(visits.size() + kEntriesCopiedAtOnce);
     uint32_t* const entries = bins.entries.data();
@@ -148,6 +159,12 @@ void binChunk(std::span<const Shape> shapes, IndexRange range, const Grid& grid,
 }
 
 }  // namespace
+
+size_t ChunkedBins::entryCount() const {
+  size_t count = 0;
+  for (const Bins& chunk : chunks) count += chunk.starts.end()[-1];
+  return count;
+}
 
 Bins ChunkedBins::join(size_t begin, size_t end) const {
   size_t count = 0;

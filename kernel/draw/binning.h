@@ -36,6 +36,7 @@ struct Bins {
 struct ChunkedBins {
   std::vector<Bins> chunks;
 
+  size_t entryCount() const;
   // The bins of cells [begin, end), numbered from 0.
   Bins join(size_t begin, size_t end) const;
 };

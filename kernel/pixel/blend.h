@@ -88,13 +88,21 @@ PIXEL_FN F glowDistance(GlowPass core, F squaredDistance) {
   return root(squaredDistance, bands > kRoughRootReach);
 }
 
-PIXEL_FN Pixel blendGlowPass(Pixel pixel, GlowPass pass, F distanceToPath) {
+PIXEL_FN Ink glowInk(GlowPass pass) {
   Ink ink;
   ink.red = F(pass.red);
   ink.green = F(pass.green);
   ink.blue = F(pass.blue);
+  return ink;
+}
+
+PIXEL_FN F glowOpacity(GlowPass pass, F distanceToPath) {
   precise F depth = (pass.rim - distanceToPath) * pass.sharpness;
-  return blend(pixel, ink, opacityAt(depth, pass.alpha));
+  return opacityAt(depth, pass.alpha);
+}
+
+PIXEL_FN Pixel blendGlowPass(Pixel pixel, GlowPass pass, F distanceToPath) {
+  return blend(pixel, glowInk(pass), glowOpacity(pass, distanceToPath));
 }
 
 PIXEL_FN U nearestByte(F value) {

@@ -49,7 +49,7 @@ PIXEL_FN F turnsOf(F u, F v) {
 }
 
 PIXEL_FN F concentricOffset(PaintRecord paint, F squaredDistance) {
-  return root(squaredDistance, true) * paint.values[0] + paint.values[1];
+  return nearestRoot(squaredDistance) * paint.values[0] + paint.values[1];
 }
 
 // `kind` is the paint's; passing it apart lets a lane make it a constant.

@@ -27,6 +27,23 @@ PIXEL_FN F root(F x, bool fine) {
   return rough + (x - rough * rough) * (guess * correction * 0.5f);
 }
 
+// For x >= 0, the float nearest to its root, or 0 for a denormal. IEEE 754 asks just that of a processor's
+// own instruction, so an includer that has one defines PIXEL_IEEE_ROOT as it. Vulkan asks for less.
+PIXEL_FN F nearestRoot(F x) {
+#ifdef PIXEL_IEEE_ROOT
+  return PIXEL_IEEE_ROOT(x);
+#else
+  // Powers of four are taken out, which leaves from 1 to 4. Its root is then counted in units of 2^-23.
+  U fours = (floatBitsToUint(x) + (1u << 23)) >> 24;
+  F reduced = uintBitsToFloat(floatBitsToUint(x) - (fours << 24) + (64u << 24));
+  U near = toUint(root(reduced, true) * 8388608.0f);
+  // That is at most one unit out, so the excess is small, and what overflows does not matter.
+  U excess = (toUint(reduced * 8388608.0f) << 23) - near * near;
+  U nearest = near + ((near - excess) >> 31) - ((near + excess - 1u) >> 31);
+  return select(x < 1.17549435e-38f, F(0.0f), uintBitsToFloat(nearest + ((fours + 62u) << 23)));
+#endif
+}
+
 PIXEL_FN F hypotenuse(F x, F y, bool fine) { return root(x * x + y * y, fine); }
 
 // For normal x > 0. Each Newton step squares the first guess's error of 5%.

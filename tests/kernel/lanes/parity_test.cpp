@@ -161,6 +161,27 @@ TEST_P(WorkloadParity, Holds) { expectOneDigest(workload(GetParam(), 1)); }
 INSTANTIATE_TEST_SUITE_P(All, WorkloadParity, testing::ValuesIn(workloadNames()),
                          [](const auto& test) { return test.param; });
 
+TEST(CpuLane, GivesTheSamePixelsWhenThreadsShareACrowdedTile) {
+  Workers one(1);
+  Workers many(12);
+  for (uint64_t seed = 0; seed < 30; ++seed) {
+    const std::array makers{randomOverlayScene, randomWorld, randomCellScene};
+    v1::Scene scene = makers[seed % makers.size()](seed);
+    const v1::View view = seed % 2 == 0 ? v1::View() : giveRandomLook(scene, seed);
+    // Specks that leave the rest of the tile to be seen, and that stay in one tile of a supersampled frame.
+    v1::Quads& crowd = *scene.add_layers()->add_items()->mutable_quads();
+    crowd.add_radius(0.2);
+    crowd.add_rgba(0xff800001);
+    Dice dice(seed);
+    for (int i = 0; i < 2 * 9000; ++i) crowd.add_centers(dice.between(1, 3));
+
+    std::array<std::string, 2> digests;
+    one.run([&] { digests[0] = digest(drawOnCpu(scene, view).view()); });
+    many.run([&] { digests[1] = digest(drawOnCpu(scene, view).view()); });
+    EXPECT_EQ(digests[0], digests[1]) << "seed " << seed;
+  }
+}
+
 TEST(CpuLane, GivesTheSamePixelsARegionAtATime) {
   for (uint64_t seed = 0; seed < 40; ++seed) {
     const DrawList list = lower(randomOverlayScene(seed), {});
