@@ -1,10 +1,13 @@
 """Runs and times the karat program for the benchmarks beside this file."""
 
 import json
+import shlex
 import statistics
 import subprocess
+import tempfile
 import time
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 
@@ -19,8 +22,8 @@ def median_ms(work, seconds=0.5):
     return statistics.median(times) * 1000
 
 
-def run(*command):
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+def run(*command, **options):
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **options)
 
 
 def peak_megabytes(*command):
@@ -67,3 +70,17 @@ def text_of(cell):
 
 def print_row(*cells):
     print("|", " | ".join(map(text_of, cells)), "|", flush=True)
+
+
+def medians_in_turns(commands, rounds=10, runs=10, output=None):
+    """Of whole processes, in ms. Short turns treat all alike on a machine whose speed drifts."""
+    times = [[] for _ in commands]
+    removal = ["--prepare", shlex.join(["rm", "-f", str(output)])] if output else []
+    with tempfile.NamedTemporaryFile() as report:
+        for _ in range(rounds):
+            run("hyperfine", "--shell=none", "--style=none", "--warmup=1", f"--runs={runs}", *removal,
+                "--export-json", report.name, *(shlex.join(map(str, command)) for command in commands),
+                stderr=subprocess.DEVNULL)
+            for kept, result in zip(times, json.loads(Path(report.name).read_text())["results"]):
+                kept.extend(result["times"])
+    return [1000 * statistics.median(each) for each in times]

@@ -18,7 +18,7 @@ KEYS = {"Down": "\ue015", "Right": "\ue014", "Enter": "\ue007"}
 def start_or_skip() -> "Browser":
     """A browser for the rest of this script. Without one it exits with the code for a skipped test."""
     # Ubuntu's package is only a stub where there are no snaps, as in a container.
-    if subprocess.run("chromedriver --version", shell=True, check=False).returncode != 0:
+    if subprocess.run("chromedriver --version", shell=True, check=False, stdout=sys.stderr).returncode != 0:
         sys.exit(77)
     browser = Browser()
     atexit.register(browser.close)

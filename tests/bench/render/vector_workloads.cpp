@@ -114,25 +114,48 @@ v1::Scene curvesScene(Dice& dice) {
   return scene;
 }
 
-// A4 at 150 dots to the inch. Words are made up and seldom recur, so a cache of words would gain little.
-v1::Scene pageScene(Dice& dice) {
+// Words are made up and seldom recur, so a cache of words would gain little.
+std::string anyWord(Dice& dice) {
   constexpr std::string_view kLetters = "eeeeeettttaaaaoooiiinnnsssrrrhhhddllcumwfgypbvk";
+  std::string word;
+  for (uint32_t i = 2 + dice.below(7); i > 0; --i) word += kLetters[dice.below(kLetters.size())];
+  return word;
+}
+
+// Returns its words, which are still to be written.
+std::string& addText(v1::Scene& scene, Point at, double size) {
+  v1::Text& text = *addItem(scene).mutable_text();
+  text.set_x(at.x);
+  text.set_y(at.y);
+  text.set_size(size);
+  text.set_line_height(1.25);
+  text.mutable_fill()->set_rgba(0x1c1917ff);
+  return *text.mutable_text();
+}
+
+// A4 at 150 dots to the inch.
+v1::Scene pageScene(Dice& dice) {
   v1::Scene scene = blankScene(1240, 1754);
   for (int paragraph = 0; paragraph < 10; ++paragraph) {
-    v1::Text& text = *addItem(scene).mutable_text();
-    text.set_x(60);
-    text.set_y(70 + 166 * paragraph);
-    text.set_size(15);
-    text.set_line_height(1.25);
-    text.mutable_fill()->set_rgba(0x1c1917ff);
-    std::string& words = *text.mutable_text();
+    std::string& words = addText(scene, {60, 70.0 + 166 * paragraph}, 15);
     for (size_t line = 1; line <= 8; ++line) {
       while (words.size() < 135 * line) {
-        for (uint32_t i = 2 + dice.below(7); i > 0; --i) words += kLetters[dice.below(kLetters.size())];
+        words += anyWord(dice);
         words += dice.oneIn(9) ? ", " : " ";
       }
       words.back() = line < 8 ? '\n' : '.';
     }
+  }
+  return scene;
+}
+
+v1::Scene labelsScene(Dice& dice) {
+  v1::Scene scene = blankScene(1920, 1080);
+  for (int i = 0; i < 20'000; ++i) {
+    const Point at = anywhere(dice, scene);
+    std::string& words = addText(scene, at, dice.between(8, 20));
+    words.append(anyWord(dice)).append(" ");
+    words += anyWord(dice);
   }
   return scene;
 }
@@ -144,7 +167,8 @@ std::vector<std::pair<std::string, v1::Scene>> vectorWorkloads(uint64_t seed) {
   return {{"map", mapScene(dice)},
           {"shapes", shapesScene(dice)},
           {"curves", curvesScene(dice)},
-          {"page", pageScene(dice)}};
+          {"page", pageScene(dice)},
+          {"odd-labels", labelsScene(dice)}};
 }
 
 }  // namespace karat::bench

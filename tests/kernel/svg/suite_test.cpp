@@ -44,7 +44,7 @@ TEST(SvgSuite, EveryCaseMatchesItsPicture) {
   EXPECT_GT(checkDrawingsIn(dataFolder() / "svg/suite", false), 300);
 }
 
-// tests/bench/svg/svg_bench.sh fills such a folder with resvg's pictures.
+// tests/bench/svg.py fills such a folder with resvg's pictures.
 TEST(SvgSuite, DrawingsMatchAPeersPictures) {
   const char* const folder = std::getenv("KARAT_SVG_PAIRS");
   if (!folder) GTEST_SKIP() << "KARAT_SVG_PAIRS is not set";
