@@ -10,7 +10,9 @@ if(TARGET karat_late_module)
   install(TARGETS karat_late_module LIBRARY DESTINATION lib/karat)
 endif()
 install(DIRECTORY proto/karat DESTINATION share/karat/proto)
-install(DIRECTORY docs/ DESTINATION share/doc/karat)
+# As they lie in a checkout, so that the manual's links and pictures work.
+install(FILES README.md DESTINATION share/doc/karat)
+install(DIRECTORY docs goldens proto DESTINATION share/doc/karat PATTERN CMakeLists.txt EXCLUDE)
 
 install(TARGETS karat_cpp EXPORT karat LIBRARY DESTINATION lib)
 install(DIRECTORY clients/cpp/include/karat DESTINATION include)

@@ -1,6 +1,7 @@
 #include "clients/cli/arguments.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -89,6 +90,12 @@ std::optional<std::string> CommandLine::parse() {
     program_->exit(request, text);
     printVerbatim(text.str());
     return std::nullopt;
+  } catch (const CLI::ExtrasError&) {
+    // CLI11's own message lists them backwards.
+    const std::vector<std::string> extras = program_->remaining(true);
+    if (program_->get_subcommands().empty() && !extras.front().starts_with('-'))
+      failWithHint(fmt::format("\"{}\" is not a command", extras.front()));
+    failWithHint(fmt::format("not expected: {}", fmt::join(extras, " ")));
   } catch (const CLI::ParseError& error) {
     failWithHint(error.what());
   }

@@ -82,6 +82,9 @@ RemoteOptions remoteOptionsFromEnvironment() {
 }
 
 Connection::Connection(const RemoteOptions& options) : options_(options) {
+  // gRPC would look the whole URL up as a host's name.
+  if (options.target.starts_with("http://") || options.target.starts_with("https://"))
+    fail(ErrorCode::BadInput, "server {}: give HOST:PORT of its gRPC port, not a URL", options.target);
   options_.token = checkedToken(options.token);
   quietenGrpcLog();
   // Never matched, so that gRPC does not spend milliseconds stopping its threads as a command ends.

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "kernel/base/error.h"
+#include "kernel/base/file.h"
 #include "kernel/image/image.h"
 #include "kernel/import/cells.h"
 #include "kernel/import/import.h"
@@ -175,6 +176,33 @@ class Planner {
   std::unordered_map<std::string, const CaseSource*> sourceOfName_;
 };
 
+bool holdsScene(const fs::path& file, std::string bytes) {
+  try {
+    v1::Scene scene;
+    readMessage(file, std::move(bytes), scene);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// A scene or a picture in its place is told so, rather than which of its fields a matrix lacks.
+v1::Matrix readMatrix(const fs::path& file) {
+  if (isMessageFile(file) || !file.has_extension()) {
+    const std::string bytes = readFile(file);
+    try {
+      v1::Matrix matrix;
+      readMessage(file, bytes, matrix);
+      return matrix;
+    } catch (const Error&) {
+      if (!holdsScene(file, bytes)) throw;
+    }
+  }
+  fail(ErrorCode::BadInput,
+       "{}: is not a matrix (.json or .pb); to check one scene or picture, name its folder and give --filter",
+       file.string());
+}
+
 }  // namespace
 
 std::vector<PlannedCase> planCases(const fs::path& input, const fs::path& goldens,
@@ -184,8 +212,7 @@ std::vector<PlannedCase> planCases(const fs::path& input, const fs::path& golden
   const bool isFolder = fs::is_directory(input, missing);
   if (!isPresent(input))
     fail(ErrorCode::BadInput, "{}: there is no such matrix file or folder", input.string());
-  v1::Matrix matrix;
-  if (!isFolder) readMessageFile(input, matrix);
+  v1::Matrix matrix = isFolder ? v1::Matrix() : readMatrix(input);
   v1::ImportOptions shared = matrix.import_options();
   readOptionFiles(shared, input);
   shared.MergeFrom(importOptions);

@@ -59,7 +59,10 @@ TEST_F(BadInput, FilesThatCannotBeUsedAreNamed) {
 
 TEST_F(BadInput, BadUsageNamesTheOption) {
   expectRefusal({}, "karat --help");
-  expectRefusal({"paint"}, "paint");
+  expectRefusal({"paint", "scene.json"}, "\"paint\" is not a command");
+  expectRefusal({"--paint"}, "not expected: --paint");
+  expectRefusal({"render", "scene.json", "-o", "out.png", "--width", "8"}, "not expected: --width 8");
+  expectRefusal({"info", "--server", "http://127.0.0.1:0"}, "not a URL");
   expectRefusal({"render", "scene.json"}, "--output");
   for (const auto& [option, value] :
        std::initializer_list<std::pair<const char*, const char*>>{{"--size", "64"},
@@ -73,6 +76,18 @@ TEST_F(BadInput, BadUsageNamesTheOption) {
                                                                   {"--threads", "100000"},
                                                                   {"--sizes", "8x8"}}) {
     expectRefusal({"render", "scene.json", "-o", "out.png", option, value}, option);
+  }
+}
+
+TEST_F(BadInput, ACheckTellsASceneOrAPictureFromABadMatrix) {
+  write("shot.png", "");
+  write("matrix.json", R"({"casse": []})");
+  for (const auto& [input, problem] : {std::pair("scene.json", "scene.json: is not a matrix"),
+                                       std::pair("shot.png", "shot.png: is not a matrix"),
+                                       std::pair("matrix.json", "matrix.json: casse: unknown field")}) {
+    const test::ProgramResult result = karat({"check", input, "--goldens", "goldens"});
+    EXPECT_EQ(result.exitCode, 2) << input;
+    EXPECT_THAT(result.err, testing::HasSubstr(problem));
   }
 }
 

@@ -115,6 +115,12 @@ def test_scan_compare_and_pick(karat_client):
         karat_client.scan(grey / 255)
 
 
+@pytest.mark.parametrize("size", [256, "256x256"])
+def test_a_size_that_is_no_pair_is_named(karat_client, size):
+    with pytest.raises(ValueError, match=r"size: expected \(width, height\)"):
+        karat_client.render(square(), size=size)
+
+
 def test_the_servers_refusal_names_the_field(karat_client):
     with pytest.raises(karat.KaratError, match=r"quads\.radius") as refusal:
         karat_client.render(karat.Scene(8, 8).quads(centers=[1, 1], radius=np.nan, color="red"))

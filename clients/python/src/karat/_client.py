@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeAlias
 from numpy.typing import ArrayLike
 
 from ._connection import Connection, File, tls_credentials, token_from_environment
-from ._fields import fill
+from ._fields import FieldError, fill
 from ._pictures import Frame, Picture, image_input, warnings_of
 from ._scene import SCENE_SUFFIXES, Scene
 from ._server import LocalServer
@@ -44,7 +44,10 @@ def _request_apart(
     request = fill(service_pb2.RenderRequest(), {"picture": picture, "lane": lane})
     imports = view.pop("import_options", None)
     if (size := view.pop("size", None)) is not None:
-        view["fit_width"], view["fit_height"] = size
+        try:
+            view["fit_width"], view["fit_height"] = size
+        except (TypeError, ValueError):
+            raise FieldError(f"size: expected (width, height), not {size!r}") from None
     fill(request.view, view)
     if isinstance(scene, str | os.PathLike):
         path = Path(scene)
