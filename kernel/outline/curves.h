@@ -1,6 +1,6 @@
 // The three kinds of segment, with one interface, and the walk that takes them from an outline.
 //
-// `bend` bounds the second derivative, so a chord over a step h strays by at most bend * h * h / 8.
+// The bend bounds the second derivative, so a chord over a step h strays by at most bend * h * h / 8.
 #pragma once
 
 #include <utility>
@@ -8,6 +8,11 @@
 #include "kernel/outline/outline.h"
 
 namespace karat {
+
+// A Point in one register. Compilers seldom see that both coordinates can go through an operation together.
+using Pair = double __attribute__((vector_size(16)));
+
+inline Pair pairOf(Point point) { return Pair{point.x, point.y}; }
 
 inline Point midpoint(Point a, Point b) { return (a + b) * 0.5; }
 
@@ -25,7 +30,10 @@ struct Conic {
   std::array<Point, 3> p;
   double weight;
 
-  double bend() const { return 2 * lengthOf((p[0] - p[1]) + (p[2] - p[1])); }
+  double squaredBend() const {
+    const Point difference = (p[0] - p[1]) + (p[2] - p[1]);
+    return 4 * dot(difference, difference);
+  }
   Point at(double t) const {
     return p[0] + ((p[1] - p[0]) * (2 * weight * t * (1 - t)) + (p[2] - p[0]) * (t * t)) * (1 / divisor(t));
   }
@@ -49,15 +57,17 @@ struct Conic {
 struct Cubic {
   std::array<Point, 4> p;
 
-  double bend() const {
+  double squaredBend() const {
     const Point first = (p[0] - p[1]) + (p[2] - p[1]);
     const Point second = (p[1] - p[2]) + (p[3] - p[2]);
-    return 6 * std::sqrt(std::max(dot(first, first), dot(second, second)));
+    return 36 * std::max(dot(first, first), dot(second, second));
   }
-  Point at(double t) const {
-    const Point a = p[1] - p[0];
-    const Point b = p[2] - p[1];
-    const Point c = p[3] - p[2];
+  Point at(double t) const { return at(p, t); }
+  template <typename PointOrPair>
+  static PointOrPair at(const std::array<PointOrPair, 4>& p, double t) {
+    const PointOrPair a = p[1] - p[0];
+    const PointOrPair b = p[2] - p[1];
+    const PointOrPair c = p[3] - p[2];
     return p[0] + (a * 3 + ((b - a) * 3 + ((c - b) - (b - a)) * t) * t) * t;
   }
   Point velocity(double t) const {
@@ -79,8 +89,9 @@ struct Cubic {
 inline constexpr int kMostSteps = 20;
 
 // How many even steps keep within `tolerance`; kMostSteps + 1 stands for any more.
-inline int stepsFor(double bend, double tolerance) {
-  return 1 + static_cast<int>(std::min<double>(kMostSteps, std::sqrt(bend / (8 * tolerance))));
+inline int stepsFor(double squaredBend, double tolerance) {
+  return 1 + static_cast<int>(
+                 std::min<double>(kMostSteps, std::sqrt(std::sqrt(squaredBend) * (1 / (8 * tolerance)))));
 }
 
 // For each subpath that is more than a move, calls begin(start, closed), add(segment) for each segment, the

@@ -5,67 +5,109 @@
 namespace karat {
 namespace {
 
+// Chords lie inside a curve, and each cuts off two thirds of its bulge times its length. Moving the inner
+// vertices out, by a share of their second difference, gives that area back. A second difference is eight
+// bulges.
+struct Stepping {
+  double step;
+  double outward;
+};
+
+constexpr auto kSteppings = [] {
+  std::array<Stepping, kMostSteps + 1> steppings{};
+  for (int steps = 2; steps <= kMostSteps; ++steps)
+    steppings[steps] = {1.0 / steps, steps / (12.0 * (steps - 1))};
+  return steppings;
+}();
+
+Pair pairAt(const Conic& curve, double t) { return pairOf(curve.at(t)); }
+Pair pairAt(const Cubic& curve, double t) {
+  return Cubic::at<Pair>({pairOf(curve.p[0]), pairOf(curve.p[1]), pairOf(curve.p[2]), pairOf(curve.p[3])}, t);
+}
+
 class Flattener {
  public:
   Flattener(const Box& visible, Polylines& out, const Cancellation& cancellation)
       : visible_(visible), out_(out), cancellation_(cancellation) {}
 
-  void begin(Point start, bool /*closed*/) { out_.points.push_back(start); }
-  void end() { out_.endPolyline(); }
-  void add(const LineSegment& line) { out_.points.push_back(line.p[1]); }
+  void begin(Point start, bool /*closed*/) { stage(start); }
+  void end() {
+    flush();
+    out_.endPolyline();
+  }
+  void add(const LineSegment& line) { stage(line.p[1]); }
 
   template <typename Curve>
   void add(const Curve& curve) {
-    Box hull;
-    for (const Point point : curve.p) hull.include(point);
-    if (!hull.misses(visible_)) {
-      const double bend = curve.bend();
-      const int steps = stepsFor(bend, kFlatness);
-      if (steps > kMostSteps) {
-        const auto [first, second] = curve.halves();
-        add(first);
-        add(second);
-        return;
-      }
-      // A single chord cannot make up its area, so it has to be flatter.
-      if (bend > 2 * kFlatness) addInnerVertices(curve, std::max(steps, 2));
+    // Most curves of a detailed drawing are tiny, and neither roots nor a branch are spent on telling those
+    // apart. A single chord cannot make up its area, so it has to be flatter.
+    const double squaredBend = curve.squaredBend();
+    const auto exceeds = [&](double flatnesses) {
+      return squaredBend >= flatnesses * kFlatness * flatnesses * kFlatness ? 1 : 0;
+    };
+    int steps = 1 + exceeds(2) + exceeds(8 * 2 * 2) + exceeds(8 * 3 * 3);
+    if (exceeds(8 * 4 * 4)) steps = isInSight(curve) ? stepsFor(squaredBend, kFlatness) : 1;
+    if (steps > kMostSteps) {
+      const auto [first, second] = curve.halves();
+      add(first);
+      add(second);
+      return;
     }
-    out_.points.push_back(curve.p.back());
-    if (++curves_ % 1024 == 0) {
-      checkVertexCount(out_.points.size());
-      cancellation_.throwIfFired();
-    }
+    stageInnerVertices(curve, steps);
+    stage(curve.p.back());
   }
 
  private:
-  // Chords lie inside a curve, and each cuts off two thirds of its bulge times its length. Moving the inner
-  // vertices out gives that area back. A second difference is eight bulges.
+  static constexpr int kVerticesAtOnce = 3;
+  static constexpr size_t kMostStaged = 128;
+
   template <typename Curve>
-  void addInnerVertices(const Curve& curve, int steps) {
-    const double step = 1.0 / steps;
-    const double outward = steps / (12.0 * (steps - 1));
-    double x[kMostSteps + 1];
-    double y[kMostSteps + 1];
-    const Curve local = curve;
-    for (int i = 0; i <= steps; ++i) {
-      const Point point = local.at(i * step);
-      x[i] = point.x;
-      y[i] = point.y;
-    }
+  bool isInSight(const Curve& curve) const {
+    Box hull;
+    for (const Point point : curve.p) hull.include(point);
+    return !hull.misses(visible_);
+  }
+
+  // It works out a few at a time, wanted or not.
+  template <typename Curve>
+  void stageInnerVertices(const Curve curve, int steps) {
+    const auto [step, outward] = kSteppings[steps];
+    Pair* const inner = staged_ + count_;
+    count_ += static_cast<size_t>(steps - 1);
+    Pair before = pairOf(curve.p[0]);
+    Pair here = pairAt(curve, step);
+    int done = 0;
+    do {
+      for (int i = 0; i < kVerticesAtOnce; ++i, ++done) {
+        const Pair after = pairAt(curve, (done + 2) * step);
+        inner[done] = here + ((here - before) + (here - after)) * outward;
+        before = std::exchange(here, after);
+      }
+    } while (done < steps - 1);
+  }
+
+  void stage(Point point) {
+    staged_[count_++] = pairOf(point);
+    if (count_ >= kMostStaged) flush();
+  }
+
+  void flush() {
     const size_t first = out_.points.size();
-    out_.points.resize(first + steps - 1);
-    Point* const inner = &out_.points[first];
-    for (int i = 1; i < steps; ++i) {
-      const Point here{x[i], y[i]};
-      inner[i - 1] =
-          here + ((here - Point{x[i - 1], y[i - 1]}) + (here - Point{x[i + 1], y[i + 1]})) * outward;
-    }
+    out_.points.resize(first + count_);
+    std::transform(staged_, staged_ + std::exchange(count_, 0), out_.points.data() + first, [](Pair pair) {
+      return Point{pair[0], pair[1]};
+    });
+    if (++flushes_ % 64 != 0) return;
+    checkVertexCount(out_.points.size());
+    cancellation_.throwIfFired();
   }
 
   Box visible_;
   Polylines& out_;
   const Cancellation& cancellation_;
-  size_t curves_ = 0;
+  size_t flushes_ = 0;
+  size_t count_ = 0;
+  Pair staged_[kMostStaged + kMostSteps + kVerticesAtOnce];
 };
 
 }  // namespace

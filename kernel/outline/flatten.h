@@ -32,7 +32,7 @@ struct Polylines {
 };
 
 // Replaces `out` with a polyline for each subpath that is more than a move. A closed one ends with its first
-// point. Curves that miss `visible` become chords that miss it too; nothing inside it depends on its size.
+// point. Curves that miss `visible` take few steps, which miss it too; nothing inside it depends on its size.
 void flattenOutline(const Outline& outline, const Affine& canvasFromOutline, const Box& visible,
                     Polylines& out, const Cancellation& cancellation);
 

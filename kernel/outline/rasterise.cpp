@@ -13,7 +13,6 @@ constexpr size_t kEdgesBetweenChecks = 4096;
 // Adding this rounds to a whole number, which then stands in the sum's low bits.
 constexpr double kRounder = 0x1.8p52;
 
-using Pair = double __attribute__((vector_size(16)));
 using Words = int32_t __attribute__((vector_size(16)));
 
 int32_t toSubpixels(double pixels) {
@@ -21,9 +20,7 @@ int32_t toSubpixels(double pixels) {
 }
 
 // In words 0 and 2.
-Words subpixelsOf(Point point) {
-  return std::bit_cast<Words>(std::bit_cast<Pair>(point) * kSubpixels + kRounder);
-}
+Words subpixelsOf(Point point) { return std::bit_cast<Words>(pairOf(point) * kSubpixels + kRounder); }
 
 Point withinReach(Point p) {
   return {std::clamp(p.x, -kEdgeReach, kEdgeReach), std::clamp(p.y, -kEdgeReach, kEdgeReach)};
@@ -36,11 +33,11 @@ int32_t pixelFrom(int32_t subpixels) { return (subpixels + kSubpixels / 2 - 1) >
 Box boundsOf(std::span<const Point> points) {
   const auto least = [](Pair a, Pair b) { return a < b ? a : b; };
   const auto greatest = [](Pair a, Pair b) { return a > b ? a : b; };
-  auto low = std::bit_cast<Pair>(Box().low);
-  auto high = std::bit_cast<Pair>(Box().high);
+  auto low = pairOf(Box().low);
+  auto high = pairOf(Box().high);
   for (size_t i = 0; 2 * i < points.size(); ++i) {
-    const auto front = std::bit_cast<Pair>(points[i]);
-    const auto back = std::bit_cast<Pair>(points[points.size() - 1 - i]);
+    const auto front = pairOf(points[i]);
+    const auto back = pairOf(points[points.size() - 1 - i]);
     low = least(least(front, back), low);
     high = greatest(greatest(front, back), high);
   }

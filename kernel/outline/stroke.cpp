@@ -189,7 +189,7 @@ class Stroker {
     for (const Point point : segment.p) hull.include(point);
     const double size = hull.longerSide();
     int steps = 1;
-    if constexpr (!kLine) steps = stepsFor(segment.bend(), tolerance_);
+    if constexpr (!kLine) steps = stepsFor(segment.squaredBend(), tolerance_);
     // Far from the origin there may be no doubles left between the ends.
     const bool halve = (size > longest_ || steps > kMostSteps) &&
                        size > 1e-14 * std::max(std::abs(hull.low.x), std::abs(hull.low.y));
