@@ -42,12 +42,14 @@ std::optional<Rendered> joinReplies(const Connection& connection,
                                     grpc::internal::ReaderInterface<v1::BatchReply>& stream,
                                     v1::BatchReply& message, std::vector<FilePiece>* pieces) {
   Rendered rendered{message.result()};
-  if (message.has_rows()) {
-    const uint32_t width = rendered.reply.width();
-    const uint32_t height = rendered.reply.height();
-    expectOfServer(connection, std::max(width, height) <= kMostFrameSide, "a frame past the limit");
-    rendered.frame = Frame::allocate(width, height, pixelFormatOf(rendered.reply.format()));
-  }
+  const uint32_t width = rendered.reply.width();
+  const uint32_t height = rendered.reply.height();
+  const PixelFormat format = pixelFormatOf(rendered.reply.format());
+  expectOfServer(connection, std::max(width, height) <= kMostFrameSide, "a frame past the limit");
+  if (message.has_rows()) rendered.frame = Frame::allocate(width, height, format);
+  // Room that is never touched costs nothing, while growing would touch three times the file's size.
+  if (message.has_png() && message.more())
+    rendered.reply.mutable_png()->reserve(bytesPerPixel(format) * width * height);
   size_t filled = 0;
   while (true) {
     if (message.has_png()) rendered.reply.mutable_png()->append(message.png());

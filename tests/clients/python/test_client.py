@@ -191,3 +191,16 @@ def test_a_local_server_does_not_outlive_a_killed_parent():
                 return
         time.sleep(0.02)
     pytest.fail(f"the server at {target} is still there")
+
+
+def test_a_json_file_is_read_strictly_and_with_its_assets(karat_client, tmp_path):
+    file = tmp_path / "scene.json"
+    file.write_text('{"width": 4, "height": 4, "layers": [{"z": 1, "z": 2}]}')
+    with pytest.raises(karat.KaratError, match=r"scene.json: layers\[0\].z: given twice"):
+        karat_client.render(file)
+    Image.new("RGB", (4, 4), "red").save(tmp_path / "red.png")
+    file.write_text(
+        '{"width": 4, "height": 4, "assets": {"a": {"file": "red.png"}},'
+        ' "layers": [{"items": [{"image": {"asset": "a"}}]}]}'
+    )
+    assert karat_client.render(file).array[2, 2].tolist() == [255, 0, 0, 255]

@@ -71,7 +71,7 @@ def _request(scene: Drawable, picture: str, view: Mapping[str, Any]) -> service_
 def _request_bytes(scene: Drawable, picture: str, view: Mapping[str, Any]) -> bytes:
     request, message = _request_apart(scene, picture, view)
     if message is None:
-        return request.SerializeToString()
+        return bytes(request.SerializeToString())
     return with_field(request, request.SCENE_FIELD_NUMBER, message)
 
 

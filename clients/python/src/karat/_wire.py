@@ -22,9 +22,9 @@ def _varint_at(wire: memoryview, at: int) -> tuple[int, int]:
 def with_field(message: Message, number: int, part: Message) -> bytes:
     """The message on the wire, as if it held `part` in that field."""
     # No field is required, so the search for missing ones, a third of the time, can be left out.
-    content = part.SerializePartialToString()
-    head = message.SerializeToString() + _varint(number << 3 | _LENGTH_DELIMITED) + _varint(len(content))
-    return head + content
+    content: bytes = part.SerializePartialToString()
+    rest: bytes = message.SerializeToString()
+    return rest + _varint(number << 3 | _LENGTH_DELIMITED) + _varint(len(content)) + content
 
 
 def split_off(wire: memoryview, number: int) -> tuple[bytes, memoryview]:
@@ -38,7 +38,8 @@ def split_off(wire: memoryview, number: int) -> tuple[bytes, memoryview]:
             continue
         value, at = _varint_at(wire, at)
         if tag == number << 3 | _LENGTH_DELIMITED:
-            return bytes(wire[:start]) + wire[at + value :], wire[at : at + value]
+            end = at + value
+            return bytes(wire[:start]) + wire[end:], wire[at:end]
         if tag & 7 == _LENGTH_DELIMITED:
             at += value
     return bytes(wire), wire[:0]
