@@ -154,9 +154,19 @@ class GradientPainter {
     const RampPiece* const last = pieceAt(ramp_, hn::GetLane(hn::MaxOfLanes(kFloats, high.raw)));
     const auto stored = [&](Part part) KARAT_VECTOR_LAMBDA { return offsets[part]; };
     if (first == last) return drawAtOnce(first, first, stored);
-    if (kLanes >= 4 && last - first < 4) {
-      const RampWindow<4> window(first, last);
-      return blendWith(stored, [&](F offset) KARAT_VECTOR_LAMBDA { return window.tintAt(offset); });
+    if (kLanes >= 4 && last - first < 16) {
+      // Four pieces at a time. A pixel that lies in others is left as it is.
+      for (ptrdiff_t done = 0; done <= last - first; done += 4) {
+        const RampWindow<4> window(first + done, last);
+        const F from = done == 0 ? -kEndless : first[done].start;
+        const F to = done + 4 > last - first ? kEndless : first[done + 4].start;
+        blendWith(stored, [&](F offset) KARAT_VECTOR_LAMBDA {
+          Tint tint = window.tintAt(min(max(offset, from), to));
+          tint.alpha = select(between(offset, from, to), tint.alpha, 0.0f);
+          return tint;
+        });
+      }
+      return;
     }
     RampCursor cursor(ramp_);
     blendWith(stored, [&](F offset) KARAT_VECTOR_LAMBDA { return cursor.tintAt(offset); });

@@ -15,6 +15,10 @@ namespace karat::HWY_NAMESPACE {
 
 inline constexpr float kEndless = std::numeric_limits<float>::infinity();
 
+HWY_INLINE B between(F offset, F low, F high) {
+  return {hn::AndNot((offset < low).raw, (offset < high).raw)};
+}
+
 HWY_INLINE const RampPiece* pieceAt(std::span<const RampPiece> ramp, float offset) {
   const RampPiece* piece = ramp.data();
   for (size_t left = ramp.size(); left > 1; left -= left / 2)
@@ -90,10 +94,6 @@ class RampCursor {
 
   HWY_INLINE float lowOf(const RampPiece* piece) const {
     return piece == ramp_.data() ? -kEndless : piece->start;
-  }
-
-  static HWY_INLINE B between(F offset, float low, float high) {
-    return {hn::AndNot((offset < low).raw, (offset < high).raw)};
   }
 
   static HWY_INLINE Tint choose(B first, const Tint& a, const Tint& b) {

@@ -81,6 +81,11 @@ class TileShader {
 
   HWY_INLINE void prefetchRecords(const Shape& shape) const {
     const uint kind = shape.style & kKindMask;
+    if ((kind == kCoverage || kind == kSolid) && (shape.style & kPainted)) {
+      // A gradient's ramp lies just before its record.
+      const uint8_t* const paint = job_.list.side->at(addressIn(shape.girth));
+      for (int line = -3; line < 2; ++line) __builtin_prefetch(paint + 64 * line);
+    }
     if (kind != kCoverage && kind != kInDepth) return;
     const uint8_t* const record = job_.list.side->at(addressIn(shape.reach));
     for (int line = 0; line < (kind == kInDepth ? 2 : 6); ++line) __builtin_prefetch(record + 64 * line);

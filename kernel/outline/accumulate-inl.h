@@ -111,49 +111,16 @@ class Accumulator {
       live = hn::AndNot(walks.endY < whole(0), live);
     }
 
-    const Sums columnStep = hn::Or(walks.leftward, whole(1));
-    const Sums sign = hn::Or(walks.upward, whole(1));
-    const Reals drop = walks.slope * real(1.0F * kSubpixels);
-    const Reals dropPerColumn = drop * real(columnStep);
-    const Reals firstPixelBack = drop * real(hn::AndNot(walks.leftward, whole(3)));
-    // The formula gives the area ahead of the edge. For one that runs left, the area to its right is the
-    // rest.
-    const Reals aheadFactor = real(negatedWhere(walks.leftward, sign));
-    const Reals halfRun = aheadFactor / (drop + drop + real(1e-20F));
-    const Reals heightFactor = real(hn::And(walks.leftward, sign));
-    const Sums blocksPerTileRow = whole(window.width() / kTileSide * 64);
-
-    // Level edges add nothing, but walk all the same: the sweep relies on their touching the blocks they
-    // cross.
-    while (!hn::AllFalse(kSums, live = hn::And(hn::AndNot(step > last, live), y < height))) {
-      const Sums blockTop = hn::AndNot(whole(kBlockMask), y);
-      const Sums blockBottom = blockTop + whole(kBlockMask + 1);
-      const Sums leaving = hn::Max(walks.exitAfter(step), y);
-      const Sums nextY = hn::Min(leaving, blockBottom);
-      const Sums column = walks.startColumn + negatedWhere(walks.leftward, step);
-      const Sums block = hn::ShiftRight<kSubpixelShift + kTileShift>(y) * blocksPerTileRow +
-                         hn::And(hn::ShiftRight<kBlockShift - 3>(y), whole(56)) +
-                         hn::ShiftLeft<3>(hn::AndNot(whole(7), column)) + hn::And(column, whole(7));
-
-      const size_t at = lanesUsed_;
-      hn::Store(block, kSums, block_ + at);
-      hn::Store(real(y - blockTop), kReals, from_ + at);
-      hn::Store(real(nextY - blockTop), kReals, to_ + at);
-      hn::Store(walks.dropAfter(step) + real(walks.startY - blockTop) - firstPixelBack, kReals,
-                firstExit_ + at);
-      hn::Store(dropPerColumn, kReals, dropPerColumn_ + at);
-      hn::Store(drop, kReals, drop_ + at);
-      hn::Store(halfRun, kReals, halfRun_ + at);
-      hn::Store(aheadFactor, kReals, aheadFactor_ + at);
-      hn::Store(heightFactor, kReals, heightFactor_ + at);
-      hn::Store(real(sign), kReals, sign_ + at);
-      list(live);
-      lanesUsed_ = at + kWidth;
-      if (lanesUsed_ == kLanesHeld) addPieces();
-
-      y = nextY;
-      step = step + whole(1) + hn::VecFromMask(kSums, leaving > blockBottom);
+    // A few long edges would leave the other lanes idle, so each of those gets a whole vector.
+    const Sums rows = hn::ShiftRight<kBlockShift>(hn::Min(walks.endY, height) - y);
+    const Sums blocks = hn::IfThenElse(walks.crossings == whole(0), rows, last - step);
+    const auto isLong = hn::And(live, blocks > whole(kMostBlocksInOneLane));
+    if (kWidth >= 8 && HWY_UNLIKELY(!hn::AllFalse(kSums, isLong)) &&
+        hn::CountTrue(kSums, isLong) <= kWidth / 4 + 1) {
+      cutLong(edges, {step, last, y, height}, hn::IfThenElseZero(isLong, blocks));
+      live = hn::AndNot(isLong, live);
     }
+    walk(walks, {step, last, y, height}, live);
   }
 
   HWY_NOINLINE void addPieces() {
@@ -216,6 +183,93 @@ class Accumulator {
 
  private:
   static constexpr size_t kLanesHeld = 192;
+  static constexpr int kMostBlocksInOneLane = 16;
+
+  // The part of its edge that a lane is to walk: columns counted from the edge's first, and heights.
+  struct Stretch {
+    Sums step, lastStep;
+    Sums y, endY;
+  };
+
+  HWY_INLINE void walk(const Walks& walks, const Stretch& stretch, hn::Mask<decltype(kSums)> live) {
+    auto [step, last, y, endY] = stretch;
+    const Sums columnStep = hn::Or(walks.leftward, whole(1));
+    const Sums sign = hn::Or(walks.upward, whole(1));
+    const Reals drop = walks.slope * real(1.0F * kSubpixels);
+    const Reals dropPerColumn = drop * real(columnStep);
+    const Reals firstPixelBack = drop * real(hn::AndNot(walks.leftward, whole(3)));
+    // The formula gives the area ahead of the edge. For one that runs left, the area to its right is the
+    // rest.
+    const Reals aheadFactor = real(negatedWhere(walks.leftward, sign));
+    const Reals halfRun = aheadFactor / (drop + drop + real(1e-20F));
+    const Reals heightFactor = real(hn::And(walks.leftward, sign));
+    const Sums blocksPerTileRow = whole(cells_.window.width() / kTileSide * 64);
+
+    // Level edges add nothing, but walk all the same: the sweep relies on their touching the blocks they
+    // cross.
+    while (!hn::AllFalse(kSums, live = hn::And(hn::AndNot(step > last, live), y < endY))) {
+      const Sums blockTop = hn::AndNot(whole(kBlockMask), y);
+      const Sums blockBottom = blockTop + whole(kBlockMask + 1);
+      const Sums leaving = hn::Max(walks.exitAfter(step), y);
+      const Sums nextY = hn::Min(leaving, blockBottom);
+      const Sums column = walks.startColumn + negatedWhere(walks.leftward, step);
+      const Sums block = hn::ShiftRight<kSubpixelShift + kTileShift>(y) * blocksPerTileRow +
+                         hn::And(hn::ShiftRight<kBlockShift - 3>(y), whole(56)) +
+                         hn::ShiftLeft<3>(hn::AndNot(whole(7), column)) + hn::And(column, whole(7));
+
+      const size_t at = lanesUsed_;
+      hn::Store(block, kSums, block_ + at);
+      hn::Store(real(y - blockTop), kReals, from_ + at);
+      hn::Store(real(nextY - blockTop), kReals, to_ + at);
+      hn::Store(walks.dropAfter(step) + real(walks.startY - blockTop) - firstPixelBack, kReals,
+                firstExit_ + at);
+      hn::Store(dropPerColumn, kReals, dropPerColumn_ + at);
+      hn::Store(drop, kReals, drop_ + at);
+      hn::Store(halfRun, kReals, halfRun_ + at);
+      hn::Store(aheadFactor, kReals, aheadFactor_ + at);
+      hn::Store(heightFactor, kReals, heightFactor_ + at);
+      hn::Store(real(sign), kReals, sign_ + at);
+      list(live);
+      lanesUsed_ = at + kWidth;
+      if (lanesUsed_ == kLanesHeld) addPieces();
+
+      y = nextY;
+      step = step + whole(1) + hn::VecFromMask(kSums, leaving > blockBottom);
+    }
+  }
+
+  // For the edges whose count of `blocks` is not 0. The lanes share the rows of one that stays in a column,
+  // and otherwise the columns.
+  HWY_NOINLINE void cutLong(const Edge* edges, const Stretch& stretches, Sums blocks) {
+    alignas(64) int32_t lanes[4][kWidth];
+    hn::Store(blocks, kSums, lanes[0]);
+    hn::Store(stretches.step, kSums, lanes[1]);
+    hn::Store(stretches.lastStep, kSums, lanes[2]);
+    hn::Store(stretches.y, kSums, lanes[3]);
+    const int32_t left = cells_.window.left * kSubpixels;
+    const int32_t top = cells_.window.top * kSubpixels;
+    uint64_t chosen = 0;
+    hn::StoreMaskBits(kSums, blocks > whole(0), reinterpret_cast<uint8_t*>(&chosen));
+    for (; chosen != 0; chosen &= chosen - 1) {
+      const int i = std::countr_zero(chosen);
+      const Edge& edge = edges[i];
+      const Walks walks(whole(edge.x0 - left), whole(edge.y0 - top), whole(edge.x1 - left),
+                        whole(edge.y1 - top));
+      const Sums share = whole((lanes[0][i] + 1) / kWidth + 1);
+      const Sums before = hn::Iota(kSums, 0) * share;
+      Stretch mine{whole(lanes[1][i]), whole(lanes[2][i]), whole(lanes[3][i]), stretches.endY};
+      if (edge.x0 >> kBlockShift == edge.x1 >> kBlockShift) {
+        const Sums from = hn::AndNot(whole(kBlockMask), mine.y) + hn::ShiftLeft<kBlockShift>(before);
+        mine.y = hn::Max(mine.y, from);
+        mine.endY = hn::Min(hn::Min(mine.endY, walks.endY), from + hn::ShiftLeft<kBlockShift>(share));
+      } else {
+        mine.step = mine.step + before;
+        mine.lastStep = hn::Min(mine.lastStep, mine.step + share - whole(1));
+        mine.y = hn::Max(mine.y, walks.entryTo(mine.step));
+      }
+      walk(walks, mine, hn::FirstN(kSums, kWidth));
+    }
+  }
 
   HWY_INLINE void list(hn::Mask<decltype(kSums)> live) {
     if constexpr (kWidth == 16) {
