@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "kernel/base/cancellation.h"
-#include "kernel/draw/frame.h"
+#include "kernel/draw/tallies.h"
 
 namespace karat {
 
@@ -27,6 +27,12 @@ class Renderer {
 
   Frame draw(const DrawList& list, const Cancellation& cancellation = {}) {
     return submit(list, cancellation)->wait();
+  }
+
+  // With a rule, a lane that has a quicker way than the scan's own also tallies an Rgba8 frame.
+  virtual TalliedFrame drawAndTally(const DrawList& list, const std::optional<InkRule>& /*rule*/,
+                                    const Cancellation& cancellation) {
+    return {draw(list, cancellation)};
   }
 };
 

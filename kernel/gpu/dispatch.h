@@ -42,8 +42,9 @@ const uint kWritesHalves = 16u;
 const uint kWritesShorts = 32u;
 const uint kWritesLinearLight = 2u;
 const uint kBlendsLinearLight = 64u;
-const uint kResumes = 4u;   // earlier shapes have been drawn on this band
-const uint kFinishes = 8u;  // no later ones follow
+const uint kWritesTwin = 128u;  // RGBA8 also goes to device memory, to be tallied
+const uint kResumes = 4u;       // earlier shapes have been drawn on this band
+const uint kFinishes = 8u;      // no later ones follow
 
 // Binning a run of shapes over a band of rows, in two dispatches.
 struct BinDispatch {
@@ -72,7 +73,8 @@ struct ShadeDispatch {
   DeviceAddress inputs;  // an address for each
   DeviceAddress carried;
   DeviceAddress pixels;  // of the band
-  uint left;             // on the canvas
+  DeviceAddress twin;
+  uint left;  // on the canvas
   uint top;
   uint width;
   uint rows;
@@ -116,6 +118,7 @@ struct EffectDispatch {
   DeviceAddress steps;
   DeviceAddress inputs;
   DeviceAddress pixels;
+  DeviceAddress twin;
   uint width;
   uint rows;
   uint stepCount;
@@ -124,9 +127,21 @@ struct EffectDispatch {
   uint flags;
 };
 
+// Tallying a whole frame, by an InkRule.
+struct TallyDispatch {
+  DeviceAddress pixels;
+  DeviceAddress records;
+  uint width;
+  uint height;
+  uint columns;     // of tiles
+  uint background;  // as a pixel lies in memory
+  uint threshold;
+  uint gapsAreNotLines;
+};
+
 #ifdef __cplusplus
-static_assert(sizeof(BinDispatch) == 64 && sizeof(ShadeDispatch) == 120 && sizeof(FilterDispatch) == 64);
-static_assert(sizeof(EffectInput) == 24 && sizeof(EffectDispatch) == 48);
+static_assert(sizeof(BinDispatch) == 64 && sizeof(ShadeDispatch) == 128 && sizeof(FilterDispatch) == 64);
+static_assert(sizeof(EffectInput) == 24 && sizeof(EffectDispatch) == 56 && sizeof(TallyDispatch) == 40);
 }  // namespace karat
 #endif
 

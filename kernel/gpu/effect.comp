@@ -72,5 +72,5 @@ void main() {
     latest = runSteps(at * dispatch.samples + uvec2(index & 1u, index >> 1));
   }
   if (dispatch.samples > 1u) latest = meanOfFour(first, second, third, latest);
-  storePixel(dispatch.pixels, at.y * dispatch.width + at.x, latest, dispatch.flags);
+  storePixel(dispatch.pixels, dispatch.twin, at.y * dispatch.width + at.x, latest, dispatch.flags);
 }

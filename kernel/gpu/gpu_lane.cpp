@@ -11,6 +11,8 @@
 namespace karat {
 namespace {
 
+constexpr InkRule kProbeInk{{12, 14, 22, 200}, 60};
+
 GpuLane refusal(GpuProbe probe, GpuStatus status, std::string detail) {
   probe.status = status;
   probe.detail = std::move(detail);
@@ -25,12 +27,18 @@ GpuLane admit(const std::shared_ptr<const Instance>& instance, const Candidate& 
     auto renderer = makeGpuRenderer(device, options);
     for (const auto makeProbe : {admissionProbe, effectProbe, depthProbe}) {
       const DrawList list = makeProbe();
-      Frame drawn = renderer->draw(list);
+      auto [drawn, tallies] = renderer->drawAndTally(list, kProbeInk, {});
       if (options.fault == GpuFault::WrongPixels) drawn.pixels[drawn.pixels.size() / 2] ^= 1;
-      if (std::ranges::equal(drawn.pixels, CpuLane().draw(list).pixels)) continue;
-      return refusal(
-          probe, GpuStatus::FailedAdmission,
-          fmt::format("{} drew the admission probe with other pixels than the CPU", probe.deviceName));
+      if (!std::ranges::equal(drawn.pixels, CpuLane().draw(list).pixels)) {
+        return refusal(
+            probe, GpuStatus::FailedAdmission,
+            fmt::format("{} drew the admission probe with other pixels than the CPU", probe.deviceName));
+      }
+      if (tallies && options.checkTallies && !options.checkTallies(drawn.view(), *tallies)) {
+        return refusal(
+            probe, GpuStatus::FailedAdmission,
+            fmt::format("{} scanned the admission probe with other sums than the CPU", probe.deviceName));
+      }
     }
     device->stageFault(options);
     probe.status = GpuStatus::Admitted;

@@ -34,6 +34,8 @@ struct GpuOptions {
   uint32_t queues = 4;
   // Which one to open, as GpuLane numbers them. The default is the best that is admitted.
   std::optional<size_t> device;
+  // Says whether a probe's tallies are right. A caller that will ask for tallies must give it.
+  std::function<bool(const FrameView&, const Tallies&)> checkTallies;
   // DeviceLost, Hung and OutOfMemory strike every frame after admission.
   GpuFault fault = GpuFault::None;
 };

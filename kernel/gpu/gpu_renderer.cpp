@@ -52,7 +52,8 @@ uint flagsFor(TargetFormat format) {
 
 class GpuFrame final : public PendingFrame {
  public:
-  GpuFrame(Device& device, const GpuOptions& options, const DrawList& list, Cancellation cancellation)
+  GpuFrame(Device& device, const GpuOptions& options, const DrawList& list,
+           const std::optional<InkRule>& rule, Cancellation cancellation)
       : stream_(device, options.mostSliceWork, std::move(cancellation)),
         mostBufferBytes_(
             std::min({options.mostBufferBytes, device.mostBoundBytes(), sizeof(Shape) << kEntryIndexBits})),
@@ -64,9 +65,12 @@ class GpuFrame final : public PendingFrame {
     output_ = runPasses<GpuSlice>(list, [&](const Pass& pass, const std::vector<GpuSlice>& filled) {
       stream_.cancellation().throwIfFired();
       const Target& target = list.targets[pass.target];
-      GpuSlice pixels = &pass == &list.passes.back()
-                            ? GpuSlice{device.borrowBuffer(Placement::Host, target.bytes())}
-                            : stream_.take(target.bytes());
+      const bool last = &pass == &list.passes.back();
+      GpuSlice pixels = last ? GpuSlice{device.borrowBuffer(Placement::Host, target.bytes())}
+                             : stream_.take(target.bytes());
+      if (last && rule && target.format == TargetFormat::Rgba8 && !pass.filter &&
+          target.bytes() <= mostBufferBytes_)
+        twin_ = stream_.take(target.bytes());
       std::vector<GpuSlice> inputs;
       for (const uint32_t input : pass.inputs) inputs.push_back(filled[input]);
       if (pass.filter) {
@@ -76,6 +80,7 @@ class GpuFrame final : public PendingFrame {
       }
       return pixels;
     });
+    if (rule && twin_.buffer) tally(device, *rule);
     stream_.flush();
   }
 
@@ -88,6 +93,9 @@ class GpuFrame final : public PendingFrame {
             target.pixelFormat(),
             {{output_.buffer, output_.mapped()}, target.bytes()}};
   }
+
+  // After wait().
+  std::optional<Tallies> takeTallies() { return std::move(tallies_); }
 
  private:
   struct Band {
@@ -105,6 +113,28 @@ class GpuFrame final : public PendingFrame {
 
   uint32_t entriesPerRound(const Pass& pass) const {
     return roundsAtOnce_ * (pass.plain ? kPlainEntriesPerRound : kRichEntriesPerRound);
+  }
+
+  uint flagsOf(const Target& target) const {
+    return flagsFor(target.format) | (twin_.buffer ? kWritesTwin : 0);
+  }
+
+  void tally(Device& device, const InkRule& rule) {
+    const Target& frame = list_.targets[list_.passes.back().target];
+    Tallies& tallies = tallies_.emplace(Tallies{frame.width, frame.height, rule});
+    const size_t words = size_t{kTallyWords} * tallies.columns() * tallies.rows();
+    const GpuSlice records{device.borrowBuffer(Placement::Host, words * sizeof(uint32_t))};
+    tallies.records = {{records.buffer, records.mapped()}, words};
+    stream_.launch(Shader::Tally,
+                   TallyDispatch{.pixels = twin_.address(),
+                                 .records = records.address(),
+                                 .width = frame.width,
+                                 .height = frame.height,
+                                 .columns = tallies.columns(),
+                                 .background = std::bit_cast<uint>(rule.background),
+                                 .threshold = rule.threshold,
+                                 .gapsAreNotLines = rule.gapsAreNotLines},
+                   {tallies.columns(), tallies.rows()}, frame.bytes(), {twin_, records});
   }
 
   void filterPass(const Pass& pass, const GpuSlice& input, const GpuSlice& pixels) {
@@ -140,17 +170,18 @@ class GpuFrame final : public PendingFrame {
     }
     const GpuSlice table = stream_.upload(std::as_bytes(std::span(described)));
     std::vector<GpuSlice> used = inputs;
-    used.insert(used.end(), {side_, table, pixels});
+    used.insert(used.end(), {side_, table, pixels, twin_});
     stream_.launch(Shader::Effect,
                    EffectDispatch{.steps = side_.address() + pass.effect->steps * kSideUnit,
                                   .inputs = table.address(),
                                   .pixels = pixels.address(),
+                                  .twin = twin_.address(),
                                   .width = target.width,
                                   .rows = target.height,
                                   .stepCount = pass.effect->count,
                                   .inputCount = static_cast<uint>(inputs.size()),
                                   .samples = pass.samples,
-                                  .flags = flagsFor(target.format)},
+                                  .flags = flagsOf(target)},
                    CommandStream::Groups::overPixels(target.width, target.height), pass.work + target.bytes(),
                    used);
   }
@@ -212,8 +243,8 @@ class GpuFrame final : public PendingFrame {
     for (const GpuSlice& input : band.inputs) inputs.push_back(input.address());
     const GpuSlice table = stream_.upload(std::as_bytes(std::span(inputs)));
     std::vector<GpuSlice> used = band.inputs;
-    used.insert(used.end(),
-                {bins.shapes, bins.starts, bins.entries, table, ladders_, side_, band.carried, band.pixels});
+    used.insert(used.end(), {bins.shapes, bins.starts, bins.entries, table, ladders_, side_, band.carried,
+                             band.pixels, twin_});
 
     ShadeDispatch dispatch{.shapes = bins.shapes.address(),
                            .starts = bins.starts.address(),
@@ -224,6 +255,7 @@ class GpuFrame final : public PendingFrame {
                            .inputs = table.address(),
                            .carried = band.carried.address(),
                            .pixels = band.pixels.address() + offset,
+                           .twin = twin_.address() + offset,
                            .left = static_cast<uint>(region.left),
                            .top = static_cast<uint>(region.top),
                            .width = static_cast<uint>(region.width()),
@@ -231,7 +263,7 @@ class GpuFrame final : public PendingFrame {
                            .entriesPerRound = perRound,
                            .background = pass.background,
                            .layers = pass.layers,
-                           .flags = flagsFor(target.format) | (pass.linear ? kBlendsLinearLight : 0) |
+                           .flags = flagsOf(target) | (pass.linear ? kBlendsLinearLight : 0) |
                                     (resumes ? kResumes : 0) | (finishes ? kFinishes : 0),
                            .lights = list_.lights,
                            .sampleShift = static_cast<uint>(std::countr_zero(pass.samples))};
@@ -250,6 +282,9 @@ class GpuFrame final : public PendingFrame {
   GpuSlice ladders_;
   GpuSlice side_;
   GpuSlice output_;
+  // The frame again, if it is to be tallied: reading it back from the host would cross the bus twice.
+  GpuSlice twin_;
+  std::optional<Tallies> tallies_;
 };
 
 class GpuRenderer final : public Renderer {
@@ -259,7 +294,16 @@ class GpuRenderer final : public Renderer {
   ~GpuRenderer() override { device_->drain(); }
 
   std::unique_ptr<PendingFrame> submit(const DrawList& list, const Cancellation& cancellation) override {
-    return withGpuErrors([&] { return std::make_unique<GpuFrame>(*device_, options_, list, cancellation); });
+    return withGpuErrors(
+        [&] { return std::make_unique<GpuFrame>(*device_, options_, list, std::nullopt, cancellation); });
+  }
+
+  TalliedFrame drawAndTally(const DrawList& list, const std::optional<InkRule>& rule,
+                            const Cancellation& cancellation) override {
+    return withGpuErrors([&] {
+      GpuFrame pending(*device_, options_, list, rule, cancellation);
+      return TalliedFrame{pending.wait(), pending.takeTallies()};
+    });
   }
 
  private:

@@ -45,13 +45,15 @@ Light lightAt(Lights lights, uint index) { return lights.at[index]; }
 #include "kernel/pixel/light.h"
 #include "kernel/pixel/wide.h"
 
-void storePixel(DeviceAddress pixels, uint index, Pixel pixel, uint flags) {
+void storePixel(DeviceAddress pixels, DeviceAddress twin, uint index, Pixel pixel, uint flags) {
   if ((flags & kWritesFloats) != 0u) {
     Quads(pixels).at[index] = quadOf(pixel);
   } else if ((flags & (kWritesHalves | kWritesShorts)) != 0u) {
     WidePixel wide = (flags & kWritesHalves) != 0u ? packHalves(pixel) : packShorts(pixel);
     Pairs(pixels).at[index] = uvec2(wide.redGreen, wide.blueAlpha);
   } else {
-    Words(pixels).at[index] = packStraight(pixel);
+    uint bytes = packStraight(pixel);
+    Words(pixels).at[index] = bytes;
+    if ((flags & kWritesTwin) != 0u) Words(twin).at[index] = bytes;
   }
 }

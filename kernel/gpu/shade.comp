@@ -176,7 +176,7 @@ void finish(uvec2 groupInBand, uvec2 inGroup, Progress progress) {
   if ((dispatch.flags & kWritesLinearLight) != 0u) pixel = transferred(pixel, true);
 #endif
   if ((dispatch.flags & (kWritesHalves | kBlendsLinearLight)) == kWritesHalves) pixel = inLinearLight(pixel);
-  storePixel(dispatch.pixels, (at.y >> shift) * (dispatch.width >> shift) + (at.x >> shift), pixel, dispatch.flags);
+  storePixel(dispatch.pixels, dispatch.twin, (at.y >> shift) * (dispatch.width >> shift) + (at.x >> shift), pixel, dispatch.flags);
 }
 
 void main() {

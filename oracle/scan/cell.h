@@ -1,6 +1,7 @@
 // The scan's fixed window: what 8x8 pixels say about thin lines.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 
@@ -65,6 +66,10 @@ class CellGrid {
 
   void clearRow(int row) {
     std::memset(&fields_[indexOf(Energy, -kBorder, row)], 0, sizeof(int16_t) * FieldCount * pitch_);
+  }
+
+  bool operator==(const CellGrid& other) const {
+    return columns_ == other.columns_ && std::ranges::equal(fields_, other.fields_);
   }
 
  private:

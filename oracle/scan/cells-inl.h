@@ -17,17 +17,22 @@ constexpr hn::Rebind<float, decltype(kCellInts)> kCellFloats;
 using CellInts = hn::Vec<decltype(kCellInts)>;
 using CellFloats = hn::Vec<decltype(kCellFloats)>;
 
-// Integer sums over each cell, of the numbers that measure.h gives each pixel.
+// Integer sums over each cell, of the numbers that contrast.h gives each pixel.
 struct CellSums {
   CellInts edge;
   CellInts thin;        // of its size, whatever its sign
-  CellInts energy;      // see Cell
   CellInts thinTimesX;  // x and y count from the cell's first pixel
   CellInts thinTimesY;
   CellInts gxx;  // products of thin's Scharr gradients
   CellInts gyy;
   CellInts gxy;
 };
+
+// See Cell.
+template <typename Ints>
+HWY_INLINE Ints energyOf(Ints edge, Ints thin) {
+  return hn::Max(edge, hn::ShiftLeft<2>(thin));
+}
 
 // The direction is the minor eigenvector of the gradients' structure tensor. Division and square roots are
 // exactly rounded, so every machine agrees.
@@ -65,7 +70,7 @@ HWY_INLINE void setCells(const CellSums& sums, CellGrid& grid, int column, int r
     hn::StoreU(hn::DemoteTo(kFields, hn::IfThenElseZero(isLine, value)), kFields,
                grid.field(field, column, row));
   };
-  set(CellGrid::Energy, sums.energy);
+  set(CellGrid::Energy, energyOf(sums.edge, sums.thin));
   set(CellGrid::DirectionX, whole(hn::IfThenElse(steep, aside, along)));
   set(CellGrid::DirectionY, whole(hn::IfThenElse(steep, along, aside)));
   set(CellGrid::CentreX, centre(sums.thinTimesX));

@@ -2,6 +2,7 @@
 // stay in cache, and rows of plain background are never split, filtered or summed.
 #include "oracle/scan/measure.h"
 
+#include <bit>
 #include <mutex>
 
 #include "kernel/base/parallel.h"
@@ -176,6 +177,34 @@ HWY_AFTER_NAMESPACE();
 namespace karat {
 
 HWY_EXPORT(measureBand);
+HWY_EXPORT(readCellRow);
+
+namespace {
+
+CellGrid gridFor(uint32_t width, uint32_t height) {
+  const auto cellsIn = [](uint32_t pixels) { return static_cast<int>((pixels - 1) / kCellSide + 1); };
+  return {cellsIn(width), cellsIn(height)};
+}
+
+// All but the edge energy, of the tile whose first pixel is (x, y).
+ScanSums sumsOfTile(const uint32_t* record, uint32_t x, uint32_t y) {
+  const uint64_t painted = record[kTallyPainted];
+  ScanSums sums{.lit = record[kTallyLit],
+                .painted = painted,
+                .paintedTimesX = record[kTallyPaintedTimesX] + painted * x,
+                .paintedTimesY = record[kTallyPaintedTimesY] + painted * y,
+                .inkSquared = record[kTallyInkSquared],
+                .edgeSquared = record[kTallyEdgeSquared]};
+  if (painted == 0) return sums;
+  const uint64_t columns = record[kTallyPaintedColumns] | uint64_t{record[kTallyPaintedColumns + 1]} << 32;
+  sums.left = x + std::countr_zero(columns);
+  sums.top = y + std::countr_zero(record[kTallyPaintedRows]);
+  sums.right = x + std::bit_width(columns);
+  sums.bottom = y + std::bit_width(record[kTallyPaintedRows]);
+  return sums;
+}
+
+}  // namespace
 
 void ScanSums::add(const ScanSums& other) {
   lit += other.lit;
@@ -193,8 +222,7 @@ void ScanSums::add(const ScanSums& other) {
 
 Measurement measure(const FrameView& frame, const InkRule& rule, const Cancellation& cancellation,
                     const RowReader& alsoRead) {
-  const auto cellsIn = [](uint32_t pixels) { return static_cast<int>((pixels - 1) / kCellSide + 1); };
-  Measurement result{{}, CellGrid(cellsIn(frame.width), cellsIn(frame.height))};
+  Measurement result{{}, gridFor(frame.width, frame.height)};
   CellGrid& grid = result.grid;
 
   // A band also reads a few rows of its neighbours, so it should not be too short.
@@ -211,6 +239,23 @@ Measurement measure(const FrameView& frame, const InkRule& rule, const Cancellat
                 result.sums.add(band);
               });
   return result;
+}
+
+Measurement measure(const Tallies& tallies) {
+  Measurement result{{}, gridFor(tallies.width, tallies.height)};
+  for (int row = 0; row < result.grid.rows(); ++row) {
+    const uint32_t y = row * kCellSide;
+    const uint32_t* records = &tallies.records[size_t{y / kTallyHeight} * tallies.columns() * kTallyWords];
+    for (uint32_t tile = 0; tile < tallies.columns() && y % kTallyHeight == 0; ++tile)
+      result.sums.add(sumsOfTile(records + tile * kTallyWords, tile * kTallyWidth, y));
+    result.grid.clearRow(row);
+    result.sums.edgeEnergy += HWY_DYNAMIC_DISPATCH(readCellRow)(records, result.grid, row);
+  }
+  return result;
+}
+
+bool talliesAreRight(const FrameView& frame, const Tallies& tallies) {
+  return measure(tallies) == measure(frame, tallies.rule);
 }
 
 }  // namespace karat

@@ -27,7 +27,22 @@ constexpr WordTag kWords;
 constexpr size_t kLanes = hn::MaxLanes(kBytes);
 constexpr size_t kCacheLineBytes = 64;
 
-HWY_INLINE Bytes distance(Bytes a, Bytes b) { return hn::Or(hn::SaturatedSub(a, b), hn::SaturatedSub(b, a)); }
+// What contrast.h asks for.
+using Level = Bytes;
+using WideLevel = Words;
+HWY_INLINE Level level(uint number) { return hn::Set(kBytes, static_cast<uint8_t>(number)); }
+HWY_INLINE WideLevel wideLevel(uint number) { return hn::Set(kWords, static_cast<uint16_t>(number)); }
+HWY_INLINE Level lesser(Level a, Level b) { return hn::Min(a, b); }
+HWY_INLINE Level greater(Level a, Level b) { return hn::Max(a, b); }
+HWY_INLINE Level over(Level a, Level b) { return hn::SaturatedSub(a, b); }
+HWY_INLINE Level halvedUp(Level a) { return hn::AverageRound(a, level(0)); }
+HWY_INLINE Level ifZero(Level test, Level yes, Level no) {
+  return hn::IfThenElse(hn::Eq(test, level(0)), yes, no);
+}
+#define CONTRAST_FN HWY_INLINE
+#include "kernel/pixel/contrast.h"
+#undef CONTRAST_FN
+
 HWY_INLINE bool allZero(Bytes v) { return hn::AllTrue(kBytes, hn::Eq(v, hn::Zero(kBytes))); }
 HWY_INLINE Words evenBytes(Bytes v) { return hn::And(hn::BitCast(kWords, v), hn::Set(kWords, 0xff)); }
 HWY_INLINE Words oddBytes(Bytes v) { return hn::ShiftRight<8>(hn::BitCast(kWords, v)); }
@@ -71,7 +86,7 @@ inline bool splitRow(const RowLayout layout, const InkRule rule, const uint8_t* 
     Bytes ink = hn::Zero(kBytes);
     for (size_t c = 0; c < 4; ++c) {
       hn::Store(channels[c], kBytes, to + c * layout.pitch);
-      ink = hn::Max(ink, distance(channels[c], hn::Set(kBytes, rule.background[c])));
+      ink = hn::Max(ink, levelsApart(channels[c], hn::Set(kBytes, rule.background[c])));
     }
     hn::Store(ink, kBytes, to + RowLayout::kInkPlane * layout.pitch);
   };
@@ -101,27 +116,8 @@ struct RowNeighbours {
   const uint8_t* farBelow;
 };
 
-// The level that a channel falls to on both sides of a pixel, and the level that it rises to.
-struct Flanks {
-  HWY_INLINE Flanks(Bytes farBefore, Bytes before, Bytes after, Bytes farAfter)
-      : floor(hn::Max(hn::Min(farBefore, before), hn::Min(after, farAfter))),
-        ceiling(hn::Min(hn::Max(farBefore, before), hn::Max(after, farAfter))) {}
-
-  Bytes floor;
-  Bytes ceiling;
-};
-
-// A red line on blue is as much a crest as a trough. The doubling keeps its sign from flickering.
-HWY_INLINE Bytes signedThin(Bytes crest, Bytes trough, Bytes cap) {
-  const Bytes zero = hn::Zero(kBytes);
-  const Bytes size = hn::SaturatedSub(hn::Min(hn::Max(crest, trough), cap), hn::Set(kBytes, kThinFloor));
-  const Bytes halved = hn::AverageRound(size, zero);
-  const auto isCrest = hn::Eq(hn::SaturatedSub(hn::SaturatedSub(trough, crest), crest), zero);
-  return hn::IfThenElse(isCrest, halved, hn::Sub(zero, halved));
-}
-
 // With three channels, alpha is taken to be constant. `upcoming` is a row of RGBA that is brought into the
-// cache meanwhile: a frame from a GPU is in none, and waiting for it would take as long as filtering it.
+// cache meanwhile: a large frame is seldom there, and waiting for it would take as long as filtering it.
 template <size_t kChannels>
 void filterRow(const RowLayout layout, const InkRule rule, const RowNeighbours rows, const uint8_t* upcoming,
                uint8_t* HWY_RESTRICT edges, uint8_t* HWY_RESTRICT thins) {
@@ -132,29 +128,22 @@ void filterRow(const RowLayout layout, const InkRule rule, const RowNeighbours r
       __builtin_prefetch(upcoming + 4 * x + line, 0, kToSecondLevel);
     const size_t inkAt = RowLayout::kInkPlane * layout.pitch + x;
     const Bytes cap = hn::Or(hn::Load(kBytes, rows.here + inkAt), uncapped);
-    Bytes edge = hn::Zero(kBytes);
-    Bytes thin = hn::Zero(kBytes);
+    Bytes thin = level(0);
+    Contrast contrast{thin, thin, thin};
     if (!allZero(
             hn::Or3(cap, hn::LoadU(kBytes, rows.here + inkAt + 1), hn::Load(kBytes, rows.below + inkAt)))) {
-      Bytes crest = thin, trough = thin;
       for (size_t c = 0; c < kChannels; ++c) {
         const size_t at = c * layout.pitch + x;
-        const Bytes centre = hn::Load(kBytes, rows.here + at);
-        const Bytes east = hn::LoadU(kBytes, rows.here + at + 1);
-        const Bytes south = hn::Load(kBytes, rows.below + at);
-        edge = hn::Max(edge, hn::Max(hn::SaturatedSub(centre, hn::Min(east, south)),
-                                     hn::SaturatedSub(hn::Max(east, south), centre)));
-
-        const Flanks inRow(hn::LoadU(kBytes, rows.here + at - 2), hn::LoadU(kBytes, rows.here + at - 1), east,
-                           hn::LoadU(kBytes, rows.here + at + 2));
-        const Flanks inColumn(hn::Load(kBytes, rows.farAbove + at), hn::Load(kBytes, rows.above + at), south,
-                              hn::Load(kBytes, rows.farBelow + at));
-        crest = hn::Max(crest, hn::SaturatedSub(centre, hn::Min(inRow.floor, inColumn.floor)));
-        trough = hn::Max(trough, hn::SaturatedSub(hn::Max(inRow.ceiling, inColumn.ceiling), centre));
+        const uint8_t* here = rows.here + at;
+        contrast = withChannel(contrast, hn::Load(kBytes, here),
+                               {hn::LoadU(kBytes, here - 2), hn::LoadU(kBytes, here - 1),
+                                hn::LoadU(kBytes, here + 1), hn::LoadU(kBytes, here + 2)},
+                               {hn::Load(kBytes, rows.farAbove + at), hn::Load(kBytes, rows.above + at),
+                                hn::Load(kBytes, rows.below + at), hn::Load(kBytes, rows.farBelow + at)});
       }
-      thin = signedThin(crest, trough, cap);
+      thin = thinOf(contrast, cap);
     }
-    hn::Store(edge, kBytes, edges + x);
+    hn::Store(contrast.edge, kBytes, edges + x);
     hn::Store(thin, kBytes, thins + x);
   }
   layout.clearPadding(edges);

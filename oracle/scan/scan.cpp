@@ -112,6 +112,19 @@ void reportSpokes(const Measurement& measurement, const v1::PixelBox& region, v1
   }
 }
 
+v1::ScanReport reportOf(const Measurement& measurement, uint64_t pixels, uint32_t background,
+                        const v1::PixelBox& region) {
+  const ScanSums& sums = measurement.sums;
+  v1::ScanReport report;
+  report.set_background(fmt::format("#{:08x}", background));
+  report.set_coverage(shareOf(sums.painted, pixels));
+  // A line one pixel wide has an edge on each side, and scores 1.
+  report.set_high_freq_ratio(shareOf(sums.edgeSquared, 2 * sums.inkSquared));
+  reportPaint(sums, region, report);
+  reportSpokes(measurement, region, report);
+  return report;
+}
+
 v1::ScanReport reportOn(const FrameView& frame, const v1::ScanOptions& options,
                         std::optional<uint32_t> sceneBackground, const Cancellation& cancellation,
                         const RowReader& alsoRead) {
@@ -123,16 +136,8 @@ v1::ScanReport reportOn(const FrameView& frame, const v1::ScanOptions& options,
   if (!known) known = sceneBackground;
   const ScanBackground background = known ? ScanBackground{*known} : commonestBorderColour(frame);
 
-  const Measurement measurement = measure(part, inkRule(background, options), cancellation, alsoRead);
-  const ScanSums& sums = measurement.sums;
-  v1::ScanReport report;
-  report.set_background(fmt::format("#{:08x}", background.rgba));
-  report.set_coverage(shareOf(sums.painted, uint64_t{part.width} * part.height));
-  // A line one pixel wide has an edge on each side, and scores 1.
-  report.set_high_freq_ratio(shareOf(sums.edgeSquared, 2 * sums.inkSquared));
-  reportPaint(sums, options.region(), report);
-  reportSpokes(measurement, options.region(), report);
-  return report;
+  return reportOf(measure(part, inkRule(background, options), cancellation, alsoRead),
+                  uint64_t{part.width} * part.height, background.rgba, options.region());
 }
 
 }  // namespace
@@ -150,6 +155,16 @@ void validateScanOptions(const v1::ScanOptions& options) {
 v1::ScanReport scan(const FrameView& frame, const v1::ScanOptions& options,
                     std::optional<uint32_t> sceneBackground, const Cancellation& cancellation) {
   return reportOn(frame, options, sceneBackground, cancellation, {});
+}
+
+std::optional<InkRule> ruleForTallies(const v1::ScanOptions& options, uint32_t sceneBackground) {
+  if (options.has_region()) return std::nullopt;
+  return inkRule({askedBackground(options).value_or(sceneBackground)}, options);
+}
+
+v1::ScanReport scan(const Tallies& tallies, const v1::ScanOptions& options, uint32_t sceneBackground) {
+  return reportOf(measure(tallies), uint64_t{tallies.width} * tallies.height,
+                  askedBackground(options).value_or(sceneBackground), {});
 }
 
 DigestAndScan digestAndScan(const FrameView& frame, const v1::ScanOptions& options,

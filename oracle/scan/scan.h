@@ -7,7 +7,7 @@
 
 #include "karat/v1/scan.pb.h"
 #include "kernel/base/cancellation.h"
-#include "kernel/draw/frame.h"
+#include "kernel/draw/tallies.h"
 
 namespace karat {
 
@@ -20,6 +20,10 @@ void validateScanOptions(const v1::ScanOptions& options);
 v1::ScanReport scan(const FrameView& frame, const v1::ScanOptions& options = {},
                     std::optional<uint32_t> sceneBackground = std::nullopt,
                     const Cancellation& cancellation = {});
+
+// The same in two steps, for a lane that tallies. There is no rule for options that need the pixels.
+std::optional<InkRule> ruleForTallies(const v1::ScanOptions& options, uint32_t sceneBackground);
+v1::ScanReport scan(const Tallies& tallies, const v1::ScanOptions& options, uint32_t sceneBackground);
 
 struct DigestAndScan {
   std::string digest;

@@ -89,11 +89,6 @@ HWY_INLINE Words signedOddBytes(const uint8_t* at) {
   return hn::BitCast(kWords, hn::ShiftRight<8>(hn::BitCast(kShorts, hn::LoadU(kBytes, at))));
 }
 
-// Scharr's weights keep a thin line's measured angle within a degree or two of the true one.
-HWY_INLINE Words scharrSmoothed(Words before, Words here, Words after) {
-  return hn::Add(hn::Mul(hn::Add(before, after), hn::Set(kWords, 3)), hn::Mul(here, hn::Set(kWords, 10)));
-}
-
 HWY_INLINE void sumThinInk(const CellRows& rows, size_t x, CellSums& out) {
   ProductSum thinTimesX, thinTimesY, gxx, gyy, gxy;
   // Even columns, then odd ones, so that each pixel has 16 bits.
@@ -145,20 +140,35 @@ inline void sumCellRow(const RowLayout layout, const CellRows& rows, CellGrid& g
     }
     squares = hn::Add(squares, edgeSquares.byCell());
     // Both fit 32 bits, where the maximum is one instruction.
-    const Longs energies =
-        hn::BitCast(kLongs, hn::Max(hn::BitCast(kInts, edge), hn::BitCast(kInts, hn::ShiftLeft<2>(thin))));
+    const Longs energies = hn::BitCast(kLongs, energyOf(hn::BitCast(kInts, edge), hn::BitCast(kInts, thin)));
     energy = hn::Add(energy, energies);
     if (allZero(hn::BitCast(kBytes, thin))) continue;
 
     CellSums cells;
     cells.edge = lowHalves(edge);
     cells.thin = lowHalves(thin);
-    cells.energy = lowHalves(energies);
     sumThinInk(rows, x, cells);
     setCells(cells, grid, static_cast<int>(x / kCellSide), row);
   }
   sums.edgeEnergy += total(energy);
   sums.edgeSquared += total(squares);
+}
+
+// Sets a cleared row of cells from a device's records of a row of tiles, and returns its energy.
+inline uint64_t readCellRow(const uint32_t* records, CellGrid& grid, int row) {
+  CellInts energy = hn::Zero(kCellInts);
+  for (int column = 0; column < grid.columns(); column += static_cast<int>(hn::Lanes(kCellInts))) {
+    const uint32_t* first = records + column / kTallyColumns * kTallyWords +
+                            row % (kTallyHeight / kCellSide) * kTallyColumns + column % kTallyColumns;
+    const auto sum = [&](uint start) HWY_ATTR {
+      return hn::LoadU(kCellInts, reinterpret_cast<const int32_t*>(first + start));
+    };
+    const CellSums cells{sum(kTallyEdge), sum(kTallyThin), sum(kTallyThinTimesX), sum(kTallyThinTimesY),
+                         sum(kTallyGxx),  sum(kTallyGyy),  sum(kTallyGxy)};
+    energy = hn::Add(energy, energyOf(cells.edge, cells.thin));
+    setCells(cells, grid, column, row);
+  }
+  return hn::GetLane(hn::SumOfLanes(kCellInts, energy));
 }
 
 }  // namespace karat::HWY_NAMESPACE

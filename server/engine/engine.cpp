@@ -41,21 +41,29 @@ v1::View viewOf(const v1::RenderRequest& request) {
   return view;
 }
 
-// A deep frame is scanned as it would be shown.
-DigestAndScan examine(const FrameView& frame, const v1::ScanOptions& options, uint32_t background,
+DigestAndScan examine(const TalliedFrame& drawn, const v1::ScanOptions& options, uint32_t background,
                       const Cancellation& cancellation) {
+  const FrameView frame = drawn.frame.view();
+  if (drawn.tallies) return {digest(frame), scan(*drawn.tallies, options, background)};
   if (frame.format == PixelFormat::Rgba8) return digestAndScan(frame, options, background, cancellation);
+  // A deep frame is scanned as it would be shown.
   return {digest(frame),
           scan(decodeRgba8(ImageSource::frame(frame)).view(), options, background, cancellation)};
 }
 
-DrawnFrame drawScene(Lanes& lanes, const v1::Scene& scene, const v1::View& view, v1::Lane lane,
-                     SceneAssets& assets, const Cancellation& cancellation) {
+DrawList lowerScene(const v1::Scene& scene, const v1::View& view, SceneAssets& assets,
+                    const Cancellation& cancellation) {
   cancellation.throwIfFired();
   Ticket::expect(demandOfLowering(scene, view));
-  const DrawList list = timed(Stage::Lower, [&] { return lower(scene, view, assets, cancellation); });
+  return timed(Stage::Lower, [&] { return lower(scene, view, assets, cancellation); });
+}
+
+// It takes the list, whose memory the rest of a request then has.
+DrawnFrame drawList(Lanes& lanes, DrawList&& given, v1::Lane lane, const std::optional<InkRule>& rule,
+                    const Cancellation& cancellation) {
+  const DrawList list = std::move(given);
   Ticket::expect(demandOfDrawing(list));
-  DrawnFrame drawn = timed(Stage::Draw, [&] { return lanes.draw(list, lane, cancellation); });
+  DrawnFrame drawn = timed(Stage::Draw, [&] { return lanes.draw(list, lane, rule, cancellation); });
   if (RequestTrace* trace = currentTrace()) {
     trace->lane = drawn.lane;
     trace->laneReason = drawn.reason;
@@ -126,7 +134,11 @@ Rendered Engine::render(const v1::RenderRequest& request, const Cancellation& ca
   const std::optional<Owned<v1::Scene>> imported = importFileOf(request);
   const v1::Scene& scene = imported ? **imported : sceneOf(request);
   SceneAssets assets(scene, assetCache_.get());
-  DrawnFrame drawn = drawScene(*lanes_, scene, view, request.lane(), assets, cancellation);
+  DrawList list = lowerScene(scene, view, assets, cancellation);
+  const uint32_t background = request.skip_scan() ? 0 : sceneBackground(scene, view);
+  DrawnFrame drawn =
+      drawList(*lanes_, std::move(list), request.lane(),
+               request.skip_scan() ? std::nullopt : ruleForTallies(request.scan(), background), cancellation);
   const FrameView frame = drawn.frame.view();
 
   Rendered rendered{replyAbout<v1::RenderReply>(drawn, assets)};
@@ -135,7 +147,7 @@ Rendered Engine::render(const v1::RenderRequest& request, const Cancellation& ca
     rendered.reply.set_digest(digest(frame));
   } else {
     const StageTimer timer(Stage::Scan);
-    DigestAndScan found = examine(frame, request.scan(), sceneBackground(scene, view), cancellation);
+    DigestAndScan found = examine(drawn, request.scan(), background, cancellation);
     rendered.reply.set_digest(std::move(found.digest));
     *rendered.reply.mutable_scan() = std::move(found.scan);
   }
@@ -211,7 +223,8 @@ v1::BenchReply Engine::bench(const v1::BenchRequest& request, const Cancellation
   Ticket::expect({.seconds = kBenchMs / 1000});
   SceneAssets assets(request.scene(), assetCache_.get());
   const auto draw = [&] {
-    return drawScene(*lanes_, sceneOf(request), request.view(), request.lane(), assets, cancellation);
+    return drawList(*lanes_, lowerScene(sceneOf(request), request.view(), assets, cancellation),
+                    request.lane(), std::nullopt, cancellation);
   };
   // The untimed run comes first, so that a bad scene is refused before a device is opened.
   DrawnFrame last = draw();

@@ -97,7 +97,8 @@ int Gpus::hardwareCount() {
   return static_cast<int>(std::ranges::count(working(), false, &GpuProbe::software));
 }
 
-Frame Gpus::draw(const DrawList& list, const Cancellation& cancellation) {
+TalliedFrame Gpus::draw(const DrawList& list, const std::optional<InkRule>& rule,
+                        const Cancellation& cancellation) {
   // Before the lock, because the last owner of a lost device waits for it.
   std::shared_ptr<Renderer> renderer;
   std::unique_lock lock(mutex_);
@@ -116,7 +117,7 @@ Frame Gpus::draw(const DrawList& list, const Cancellation& cancellation) {
   lock.unlock();
 
   try {
-    Frame frame = renderer->draw(list, cancellation);
+    TalliedFrame frame = renderer->drawAndTally(list, rule, cancellation);
     lock.lock();
     --slot.frames;
     if (slot.renderer == renderer) slot.setbacks = 0;

@@ -33,7 +33,8 @@ class Gpus {
   int hardwareCount();
 
   // Throws GpuError. A device that is lost takes no more frames until it has been admitted again.
-  Frame draw(const DrawList& list, const Cancellation& cancellation);
+  TalliedFrame draw(const DrawList& list, const std::optional<InkRule>& rule,
+                    const Cancellation& cancellation);
 
  private:
   using Clock = Cancellation::Clock;

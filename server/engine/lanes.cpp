@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "kernel/base/parallel.h"
+#include "oracle/scan/measure.h"
 #include "server/engine/demand.h"
 
 namespace karat {
@@ -20,7 +21,8 @@ Lanes::Lanes(const EngineOptions& options)
       costs_(options.costs),
       // Bins take 12 bytes an entry. Under a low limit a crowded frame is drawn in more regions, not refused.
       cpu_(std::min(size_t{1} << 24, options.limits.memoryBytes / 256)),
-      gpus_(options.openGpu, {.mostIdleHostBytes = shareMemory(options.limits).idleBuffers},
+      gpus_(options.openGpu,
+            {.mostIdleHostBytes = shareMemory(options.limits).idleBuffers, .checkTallies = talliesAreRight},
             options.reprobeAfter) {}
 
 v1::Lane Lanes::resolve(v1::Lane wanted) const {
@@ -43,7 +45,8 @@ void Lanes::prepare(v1::Lane wanted) {
   if (choice.action == LaneChoice::Action::DrawOnGpu) gpus_.openPeers();
 }
 
-DrawnFrame Lanes::draw(const DrawList& list, v1::Lane wanted, const Cancellation& cancellation) {
+DrawnFrame Lanes::draw(const DrawList& list, v1::Lane wanted, const std::optional<InkRule>& rule,
+                       const Cancellation& cancellation) {
   const v1::Lane lane = resolve(wanted);
   const double savingMs = costs_.gpuSavingMs(workOf(list), threadCount());
   LaneChoice choice = settle(lane, savingMs);
@@ -51,7 +54,7 @@ DrawnFrame Lanes::draw(const DrawList& list, v1::Lane wanted, const Cancellation
 
   if (choice.action == LaneChoice::Action::DrawOnGpu) {
     try {
-      return {gpus_.draw(list, cancellation), v1::GPU, choice.reason, std::move(choice.detail)};
+      return {gpus_.draw(list, rule, cancellation), v1::GPU, choice.reason, std::move(choice.detail)};
     } catch (const GpuError& error) {
       if (lane == v1::GPU) refuseGpuLane(error.what());
       choice.reason =
@@ -59,7 +62,7 @@ DrawnFrame Lanes::draw(const DrawList& list, v1::Lane wanted, const Cancellation
       choice.detail = error.what();
     }
   }
-  return {cpu_.draw(list, cancellation), v1::CPU, choice.reason, std::move(choice.detail)};
+  return {cpu_.drawAndTally(list, rule, cancellation), v1::CPU, choice.reason, std::move(choice.detail)};
 }
 
 void Lanes::describe(v1::InfoReply& info, bool opensSoftware) {

@@ -10,8 +10,7 @@
 
 namespace karat {
 
-struct DrawnFrame {
-  Frame frame;
+struct DrawnFrame : TalliedFrame {
   v1::Lane lane = v1::CPU;
   v1::LaneReason reason = v1::REQUESTED;
   std::string detail;
@@ -26,7 +25,8 @@ class Lanes {
   // Opens the devices that `wanted` would take for a large frame. Fails if that is GPU and there is none.
   void prepare(v1::Lane wanted);
 
-  DrawnFrame draw(const DrawList& list, v1::Lane wanted, const Cancellation& cancellation);
+  DrawnFrame draw(const DrawList& list, v1::Lane wanted, const std::optional<InkRule>& rule,
+                  const Cancellation& cancellation);
 
   int hardwareGpus() { return gpus_.hardwareCount(); }
 

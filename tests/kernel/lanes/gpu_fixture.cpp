@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "oracle/scan/measure.h"
+
 // The validation layer leaks what it knows of each pipeline. A Vulkan object that Karat leaks is not hidden
 // by this: the layer reports it. The sanitizer looks for this name.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
@@ -12,7 +14,7 @@ extern "C" const char* __lsan_default_suppressions() { return "leak:libVkLayer_k
 namespace karat::test {
 
 GpuOptions GpuFixture::options() {
-  GpuOptions options{.acceptSoftware = true};
+  GpuOptions options{.acceptSoftware = true, .checkTallies = talliesAreRight};
   if (!std::getenv("KARAT_TEST_NO_VALIDATION")) {
     options.onValidationMessage = [this](const std::string& message) {
       const std::lock_guard lock(mutex_);

@@ -37,8 +37,8 @@ const std::set<uint32_t> kExactOperations{
     OpFNegate, OpFOrdEqual, OpFOrdLessThan, OpFOrdGreaterThan, OpFOrdLessThanEqual, OpFOrdGreaterThanEqual,
     OpConvertUToF, OpConvertFToU};
 
-const std::set<uint32_t> kExactFunctions{GLSLstd450FMin,  GLSLstd450FMax, GLSLstd450FAbs,
-                                         GLSLstd450Floor, GLSLstd450UMin, GLSLstd450FindILsb};
+const std::set<uint32_t> kExactFunctions{GLSLstd450FMin, GLSLstd450FMax, GLSLstd450FAbs,    GLSLstd450Floor,
+                                         GLSLstd450UMin, GLSLstd450UMax, GLSLstd450FindILsb};
 
 std::vector<Words> instructionsOf(Words module) {
   constexpr size_t kHeaderWords = 5;

@@ -63,7 +63,7 @@ class PlainPixels {
       }
     }
     const int size = std::min(std::max(crest, trough), rule_.gapsAreNotLines ? ink(x, y) : 255);
-    const int halved = (std::max(size - kThinFloor, 0) + 1) / 2;
+    const int halved = (std::max(size - int{kThinFloor}, 0) + 1) / 2;
     return 2 * crest >= trough ? halved : -halved;
   }
 

@@ -1,5 +1,6 @@
 // The Engine on a real Vulkan device, with each of its faults injected.
 #include <atomic>
+#include <set>
 
 #include "kernel/base/parallel.h"
 #include "server/engine/engine.h"
@@ -50,6 +51,26 @@ TEST_F(StagedGpu, AutoDrawsOnAHealthyDeviceThatIsOpenedOnce) {
     });
   });
   EXPECT_EQ(opened_, 1);
+}
+
+TEST_F(StagedGpu, BothLanesGiveTheSameScanWithAnyOptions) {
+  Engine engine(eagerOptions(GpuFault::None));
+  std::array<v1::ScanOptions, 4> options;
+  options[1].set_threshold(200);
+  options[2].set_background("#40608080");
+  options[3].mutable_region()->set_width(40);
+  options[3].mutable_region()->set_height(30);
+  std::set<std::string> reports;
+  for (const v1::ScanOptions& each : options) {
+    v1::RenderRequest request = test::discsRequest(70, 50);
+    *request.mutable_scan() = each;
+    const auto reportOf = [&](v1::Lane lane) {
+      request.set_lane(lane);
+      return engine.render(request).reply.scan().SerializeAsString();
+    };
+    EXPECT_EQ(*reports.insert(reportOf(v1::CPU)).first, reportOf(v1::GPU));
+  }
+  EXPECT_EQ(reports.size(), options.size());
 }
 
 TEST_F(StagedGpu, ASmallJobOpensNoDeviceButAServerDoes) {
