@@ -69,6 +69,11 @@ GpuLane openGpuLane(const GpuOptions& options) {
                                    fmt::format("{} is software, not a GPU", device.deviceName))
                          : admit(instance, candidate, options);
       if (lane.renderer) {
+        // NVIDIA's driver can be loaded only about thirty times in a process, so one instance keeps it
+        // loaded.
+        if (!device.software) {
+          [[maybe_unused]] static const auto* volatile kept = new auto(instance);
+        }
         lane.device = index;
         for (size_t other = index + 1; other < candidates.size() && !device.software; ++other) {
           if (candidates[other].rank == candidate.rank) lane.peers.push_back(other);

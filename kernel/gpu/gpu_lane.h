@@ -30,8 +30,9 @@ struct GpuOptions {
   std::chrono::milliseconds hangLimit{10'000};
   // The most host memory that freed buffers keep for reuse.
   size_t mostIdleHostBytes = size_t{256} << 20;
-  // Frames on different queues overlap one's copies with another's shading. A device may offer fewer.
-  uint32_t queues = 4;
+  // Frames on different queues overlap one's copies with another's shading. More than two only get in
+  // each other's way, and a device may offer fewer.
+  uint32_t queues = 2;
   // Which one to open, as GpuLane numbers them. The default is the best that is admitted.
   std::optional<size_t> device;
   // Says whether a probe's tallies are right. A caller that will ask for tallies must give it.
