@@ -89,7 +89,7 @@ HWY_INLINE Words signedOddBytes(const uint8_t* at) {
   return hn::BitCast(kWords, hn::ShiftRight<8>(hn::BitCast(kShorts, hn::LoadU(kBytes, at))));
 }
 
-HWY_INLINE void sumThinInk(const CellRows& rows, size_t x, CellSums& out) {
+HWY_INLINE CellSums withThinInkSums(const CellRows& rows, size_t x, Longs edge, Longs thin) {
   ProductSum thinTimesX, thinTimesY, gxx, gyy, gxy;
   // Even columns, then odd ones, so that each pixel has 16 bits.
   for (size_t parity = 0; parity < 2; ++parity) {
@@ -117,11 +117,13 @@ HWY_INLINE void sumThinInk(const CellRows& rows, size_t x, CellSums& out) {
     thinTimesX.add(column, parity == 0 ? evenX : hn::Add(evenX, one));
     thinTimesY.add(hn::Sub(hn::Mul(column, hn::Set(kWords, kCellSide - 1)), columnTimesRowsLeft), one);
   }
-  out.thinTimesX = lowHalves(thinTimesX.byCell());
-  out.thinTimesY = lowHalves(thinTimesY.byCell());
-  out.gxx = lowHalves(gxx.byCell());
-  out.gyy = lowHalves(gyy.byCell());
-  out.gxy = lowHalves(gxy.byCell());
+  return {lowHalves(edge),
+          lowHalves(thin),
+          lowHalves(thinTimesX.byCell()),
+          lowHalves(thinTimesY.byCell()),
+          lowHalves(gxx.byCell()),
+          lowHalves(gyy.byCell()),
+          lowHalves(gxy.byCell())};
 }
 
 // Adds to the edge sums, and sets the cells of a cleared row.
@@ -143,12 +145,7 @@ inline void sumCellRow(const RowLayout layout, const CellRows& rows, CellGrid& g
     const Longs energies = hn::BitCast(kLongs, energyOf(hn::BitCast(kInts, edge), hn::BitCast(kInts, thin)));
     energy = hn::Add(energy, energies);
     if (allZero(hn::BitCast(kBytes, thin))) continue;
-
-    CellSums cells;
-    cells.edge = lowHalves(edge);
-    cells.thin = lowHalves(thin);
-    sumThinInk(rows, x, cells);
-    setCells(cells, grid, static_cast<int>(x / kCellSide), row);
+    setCells(withThinInkSums(rows, x, edge, thin), grid, static_cast<int>(x / kCellSide), row);
   }
   sums.edgeEnergy += total(energy);
   sums.edgeSquared += total(squares);
