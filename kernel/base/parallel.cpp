@@ -83,7 +83,7 @@ class Loop {
 // soon as the rest looks long enough to repay a thread. A loop with only a step for each thread is not tried,
 // since one step could be the whole job.
 size_t runAlone(size_t count, size_t grain, size_t threads, const std::function<void(size_t, size_t)>& body) {
-  constexpr std::chrono::microseconds kRepaying(400);
+  constexpr std::chrono::microseconds kRepaying(800);
   size_t done = 0;
   if (count <= std::min<size_t>(threads, 16) * grain) return done;
   const auto began = std::chrono::steady_clock::now();
@@ -92,7 +92,7 @@ size_t runAlone(size_t count, size_t grain, size_t threads, const std::function<
     body(begin, done);
     // The first steps also pay for cold caches and fresh pages, so they say little about the rest.
     const auto taken = std::chrono::steady_clock::now() - began;
-    quick = taken < kRepaying / 8 || taken * (count - done) < kRepaying * done;
+    quick = taken < kRepaying / 4 || taken * (count - done) < kRepaying * done;
   }
   return done;
 }

@@ -9,6 +9,8 @@ namespace karat {
 namespace {
 
 bool steersText(utf8proc_int32_t character) {
+  // Most text is ASCII, and need not bring the tables into memory.
+  if (character >= ' ' && character <= '~') return false;
   const utf8proc_category_t category = utf8proc_category(character);
   const bool reorders =
       (character >= 0x202a && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);

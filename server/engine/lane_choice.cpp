@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernel/base/portable_math.h"
-
 namespace karat {
 namespace {
 
@@ -37,9 +35,9 @@ LaneChoice demandGpu(const GpuKnowledge& gpu) {
 
 double CostModel::gpuSavingMs(const FrameWork& work, int threads) const {
   constexpr double kMsPerNs = 1e-6;
-  // Threads take this long to wake, and sixteen draw about nine times as fast as one.
+  // Threads take this long to wake, and sixteen draw about eleven times as fast as one.
   constexpr double kWakingNs = 100'000;
-  const double speedUp = portable::exp(0.8 * portable::log(threads));
+  const double speedUp = threads / std::sqrt(std::sqrt(std::sqrt(threads)));
   const auto shared = [&](double ns) { return std::min(ns, kWakingNs + ns / speedUp); };
   const double gpuNs =
       shared(stagingNsPerByte * work.uploadedBytes) + uploadNsPerByte * work.uploadedBytes +

@@ -27,6 +27,7 @@ target_sources(karat PRIVATE fmt_definitions.cpp late_calls.cpp late_schemas.cpp
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_sources(karat PRIVATE highway_targets.cpp)
 endif()
-# The compiler's own run-time library stays shared, so that exceptions can come out of modules.
-target_link_options(karat PRIVATE -static-libstdc++ LINKER:@${exports}
+# The compiler's own run-time library stays shared, so that exceptions can come out of modules. The
+# program is aligned for huge pages, which quick_start.cpp asks for.
+target_link_options(karat PRIVATE -static-libstdc++ LINKER:@${exports} LINKER:-z,max-page-size=0x200000
   LINKER:--wrap=_ZN6google8protobuf8internal20AddDescriptorsRunnerC1EPKNS1_15DescriptorTableE)

@@ -22,9 +22,17 @@ void exitAtOnce(int code) { std::exit(code); }
 
 #else
 
+// The linker defines these.
+extern char programStart[] asm("__executable_start");
+extern char codeEnd[] asm("etext");
+
 namespace {
 
-void prepareHeap(int /*argc*/, char** /*argv*/, char** /*environment*/) {
+// Code that has to come from the disk then stays in memory in large pieces, which later starts map with a few
+// faults in place of a hundred.
+void prepareCode() { madvise(programStart, static_cast<size_t>(codeEnd - programStart), MADV_HUGEPAGE); }
+
+void prepareHeap() {
   keepHeapRoomy();
 
   // A huge page costs as much as a few dozen page faults, and saves hundreds. So this takes a block from the
@@ -39,8 +47,13 @@ void prepareHeap(int /*argc*/, char** /*argv*/, char** /*environment*/) {
   if (void* shrunk = std::realloc(filler, gap)) filler = shrunk;
 }
 
+void prepareMemory(int /*argc*/, char** /*argv*/, char** /*environment*/) {
+  prepareCode();
+  prepareHeap();
+}
+
 // Before the libraries' constructors, which allocate too.
-[[gnu::used, gnu::section(".preinit_array")]] constinit auto* firstOfAll = prepareHeap;
+[[gnu::used, gnu::section(".preinit_array")]] constinit auto* firstOfAll = prepareMemory;
 
 }  // namespace
 
