@@ -97,13 +97,15 @@ class GradientPainter {
     const OffsetRange range = offsetsWithin(paint_, area);
     const RampPiece* const first = pieceAt(ramp_, range.low);
     const RampPiece* const last = pieceAt(ramp_, range.high);
-    if ((paint_.flags & kExtendMask) != kPad || last - first > (kLanes >= 4 ? 1 : 0)) return drawInTwoLoops();
+    const bool simple = (paint_.flags & kExtendMask) == kPad && last - first <= (kLanes >= 4 ? 1 : 0) &&
+                        (paint_.kind == kLinear || UprightCircles::suit(paint_));
+    // On a copy, so that this one can stay in registers.
+    if (!simple) return GradientPainter(*this).drawInTwoLoops();
     if (paint_.kind == kLinear) {
       return drawAtOnce(first, last, [&](Part part) KARAT_VECTOR_LAMBDA {
         return gradientOffset(paint_, kLinear, place_.x(part), place_.y(part));
       });
     }
-    if (!UprightCircles::suit(paint_)) return drawInTwoLoops();
     const UprightCircles circles(paint_, place_);
     drawAtOnce(first, last, [&](Part part) KARAT_VECTOR_LAMBDA {
       return concentricOffset(paint_, circles.squaredDistance(part));
@@ -111,16 +113,21 @@ class GradientPainter {
   }
 
  private:
-  template <typename OffsetAt, typename TintAt>
+  template <bool kStaggered, typename OffsetAt, typename TintAt>
   HWY_INLINE void blendWith(OffsetAt offsetAt, TintAt tintAt) const {
     const auto blendAt = [&](Part part, F offset, F opacity) KARAT_VECTOR_LAMBDA {
       layer_.set(part, blendGradient(layer_.get(part), kLinear, offset, tintAt(offset), opacity));
     };
     const F full = coverage_.solidOpacity();
-    forEachPartStaggered(coverage_.solid(), offsetAt,
-                         [&](Part part, F offset) KARAT_VECTOR_LAMBDA { blendAt(part, offset, full); });
-    forEachPartStaggered(coverage_.edges(), offsetAt, [&](Part part, F offset) KARAT_VECTOR_LAMBDA {
-      blendAt(part, offset, coverage_.edgeOpacity(part));
+    if constexpr (kStaggered) {
+      forEachPartStaggered(coverage_.solid(), offsetAt,
+                           [&](Part part, F offset) KARAT_VECTOR_LAMBDA { blendAt(part, offset, full); });
+    } else {
+      forEachPartRolled(coverage_.solid(),
+                        [&](Part part) KARAT_VECTOR_LAMBDA { blendAt(part, offsetAt(part), full); });
+    }
+    forEachPartRolled(coverage_.edges(), [&](Part part) KARAT_VECTOR_LAMBDA {
+      blendAt(part, offsetAt(part), coverage_.edgeOpacity(part));
     });
   }
 
@@ -129,19 +136,18 @@ class GradientPainter {
   HWY_INLINE void drawAtOnce(const RampPiece* first, const RampPiece* last, OffsetAt offsetAt) const {
     if (first == last) {
       const RampPiece piece = *first;
-      return blendWith(offsetAt, [&](F offset) KARAT_VECTOR_LAMBDA { return rampTint(piece, offset); });
+      return blendWith<true>(offsetAt, [&](F offset) KARAT_VECTOR_LAMBDA { return rampTint(piece, offset); });
     }
     const RampWindow<2> window(first, last);
-    blendWith(offsetAt, [&](F offset) KARAT_VECTOR_LAMBDA { return window.tintAt(offset); });
+    blendWith<true>(offsetAt, [&](F offset) KARAT_VECTOR_LAMBDA { return window.tintAt(offset); });
   }
 
-  HWY_INLINE void drawInTwoLoops() const {
+  HWY_NOINLINE void drawInTwoLoops() const {
     TileValues offsets;
-    forEachPart(Blocks{1} << 63, [&](Part part) KARAT_VECTOR_LAMBDA { offsets.set(part, 0.0f); });
     F low = kEndless;
     F high = -kEndless;
     const auto findOffsets = [&](uint kind) KARAT_VECTOR_LAMBDA {
-      forEachPart(coverage_.blocks(), [&](Part part) KARAT_VECTOR_LAMBDA {
+      forEachPartRolled(coverage_.blocks(), [&](Part part) KARAT_VECTOR_LAMBDA {
         const F offset = extendedOffset(paint_, gradientOffset(paint_, kind, place_.x(part), place_.y(part)));
         offsets.set(part, offset);
         low = min(low, offset);
@@ -153,14 +159,17 @@ class GradientPainter {
     const RampPiece* const first = pieceAt(ramp_, hn::GetLane(hn::MinOfLanes(kFloats, low.raw)));
     const RampPiece* const last = pieceAt(ramp_, hn::GetLane(hn::MaxOfLanes(kFloats, high.raw)));
     const auto stored = [&](Part part) KARAT_VECTOR_LAMBDA { return offsets[part]; };
-    if (first == last) return drawAtOnce(first, first, stored);
+    if (first == last) {
+      const RampPiece piece = *first;
+      return blendWith<false>(stored, [&](F offset) KARAT_VECTOR_LAMBDA { return rampTint(piece, offset); });
+    }
     if (kLanes >= 4 && last - first < 16) {
       // Four pieces at a time. A pixel that lies in others is left as it is.
       for (ptrdiff_t done = 0; done <= last - first; done += 4) {
         const RampWindow<4> window(first + done, last);
         const F from = done == 0 ? -kEndless : first[done].start;
         const F to = done + 4 > last - first ? kEndless : first[done + 4].start;
-        blendWith(stored, [&](F offset) KARAT_VECTOR_LAMBDA {
+        blendWith<false>(stored, [&](F offset) KARAT_VECTOR_LAMBDA {
           Tint tint = window.tintAt(min(max(offset, from), to));
           tint.alpha = select(between(offset, from, to), tint.alpha, 0.0f);
           return tint;
@@ -169,7 +178,7 @@ class GradientPainter {
       return;
     }
     RampCursor cursor(ramp_);
-    blendWith(stored, [&](F offset) KARAT_VECTOR_LAMBDA { return cursor.tintAt(offset); });
+    blendWith<false>(stored, [&](F offset) KARAT_VECTOR_LAMBDA { return cursor.tintAt(offset); });
   }
 
   // Copies, which stores to the tile cannot alias.

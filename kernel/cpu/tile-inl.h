@@ -47,6 +47,15 @@ HWY_INLINE void forEachPart(Blocks blocks, Visit visit) {
   }
 }
 
+// For loops whose body is so long that unrolling would only cost build time.
+template <typename Visit>
+HWY_INLINE void forEachPartRolled(Blocks blocks, Visit visit) {
+  for (; blocks != 0; blocks &= blocks - 1) {
+#pragma GCC unroll 1
+    for (int first = 0; first < kBlockPixels; first += kLanes) visit(Part{firstOf(blocks), first});
+  }
+}
+
 // Calls late(part, early(part)), with `early` running some blocks ahead. The processor overlaps the steps of
 // a loop only as far as it can queue what waits, so a long chain of operations is best cut in two. `early`
 // may also be asked about the last block of the tile, to no purpose.
@@ -54,6 +63,9 @@ template <typename Early, typename Late>
 HWY_INLINE void forEachPartStaggered(Blocks blocks, Early early, Late late) {
   constexpr int kParts = kBlockPixels / kLanes;
   constexpr int kLead = kParts == 1 ? 2 : 1;
+  if constexpr (kParts > 2) {
+    return forEachPartRolled(blocks, [&](Part part) KARAT_VECTOR_LAMBDA { late(part, early(part)); });
+  }
   if (blocks == 0) return;
   Blocks ahead = blocks;
   const auto nextAhead = [&]() KARAT_VECTOR_LAMBDA {
@@ -75,15 +87,6 @@ HWY_INLINE void forEachPartStaggered(Blocks blocks, Early early, Late late) {
       waiting[0][i] = waiting[kLead - 1][i];
       waiting[kLead - 1][i] = fresh;
     }
-  }
-}
-
-// For loops whose body is so long that unrolling would only cost build time.
-template <typename Visit>
-HWY_INLINE void forEachPartRolled(Blocks blocks, Visit visit) {
-  for (; blocks != 0; blocks &= blocks - 1) {
-#pragma GCC unroll 1
-    for (int first = 0; first < kBlockPixels; first += kLanes) visit(Part{firstOf(blocks), first});
   }
 }
 

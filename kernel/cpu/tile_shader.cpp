@@ -19,12 +19,12 @@ template <bool kOpaque>
 class TileShader {
  public:
   HWY_INLINE explicit TileShader(const TileJob& job)
-      : job_(job),
+      : sdfPainter_(place_, bottom_, job.list.ladders.data(), job.lights()),
+        resolver_(job, bottom_),
+        job_(job),
         shapes_(job.list.shapes.data() + job.pass.shapes.begin),
-        sdfPainter_(place_, bottom_, job.list.ladders.data(), job.lights()),
         pathPainter_(place_, job),
-        depthPainter_(place_, job),
-        resolver_(job, bottom_) {
+        depthPainter_(place_, job) {
     if constexpr (!kOpaque) stack_.emplace(bottom_, job.pass.layers);
   }
 
@@ -93,14 +93,14 @@ class TileShader {
 
   TilePlace place_;
   Layer<kOpaque> bottom_;
+  SdfPainter<kOpaque> sdfPainter_;
+  Resolver<kOpaque> resolver_;
   Layer<kOpaque>* top_ = &bottom_;
   const TileJob& job_;
   const Shape* shapes_;
   std::optional<LayerStack> stack_;
-  SdfPainter<kOpaque> sdfPainter_;
   PathPainter<kOpaque> pathPainter_;
   DepthPainter<kOpaque> depthPainter_;
-  Resolver<kOpaque> resolver_;
   size_t batches_ = 0;
 };
 

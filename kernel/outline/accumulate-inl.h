@@ -115,7 +115,7 @@ class Accumulator {
     const Sums rows = hn::ShiftRight<kBlockShift>(hn::Min(walks.endY, height) - y);
     const Sums blocks = hn::IfThenElse(walks.crossings == whole(0), rows, last - step);
     const auto isLong = hn::And(live, blocks > whole(kMostBlocksInOneLane));
-    if (kWidth >= 8 && HWY_UNLIKELY(!hn::AllFalse(kSums, isLong)) &&
+    if (HWY_UNLIKELY(!hn::AllFalse(kSums, isLong)) && kWidth >= 8 &&
         hn::CountTrue(kSums, isLong) <= kWidth / 4 + 1) {
       cutLong(edges, {step, last, y, height}, hn::IfThenElseZero(isLong, blocks));
       live = hn::AndNot(isLong, live);

@@ -19,8 +19,9 @@ namespace {
 Lanes::Lanes(const EngineOptions& options)
     : lane_(options.lane),
       costs_(options.costs),
-      // Bins take 12 bytes an entry. Under a low limit a crowded frame is drawn in more regions, not refused.
-      cpu_(std::min(size_t{1} << 24, options.limits.memoryBytes / 256)),
+      // Binning takes up to 28 bytes an entry. Under a low limit a crowded frame is drawn in more regions,
+      // not refused.
+      cpu_(std::min(size_t{1} << 24, options.limits.memoryBytes / 512)),
       gpus_(options.openGpu,
             {.mostIdleHostBytes = shareMemory(options.limits).idleBuffers, .checkTallies = talliesAreRight},
             options.reprobeAfter) {}
