@@ -9,7 +9,6 @@
 #include "kernel/base/error.h"
 #include "kernel/draw/digest.h"
 #include "kernel/image/encode.h"
-#include "kernel/image/image.h"
 #include "tests/support/requests.h"
 #include "tests/support/scenes.h"
 
@@ -26,11 +25,7 @@ std::string faultOf(const Order& order, const grpc::Status& status, grpc::ByteBu
   v1::RenderReply reply;
   if (!grpc::SerializationTraits<v1::RenderReply>::Deserialize(&bytes, &reply).ok()) return "a damaged reply";
   if (reply.digest() != order.digest || !reply.has_scan()) return "a wrong digest, or no scan";
-  if ((reply.has_png() ? reply.png() : reply.frame().rgba()) == order.picture) return "";
-  // ISA-L does not always code equal pixels alike. Decoding every reply would take the server's cores.
-  const bool samePixels =
-      reply.has_png() && digestImage(*openImage(ImageSource::bytes(reply.png(), "reply"))) == order.digest;
-  return samePixels ? "" : "a wrong picture";
+  return (reply.has_png() ? reply.png() : reply.frame().rgba()) == order.picture ? "" : "a wrong picture";
 }
 
 }  // namespace

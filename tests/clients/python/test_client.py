@@ -204,3 +204,13 @@ def test_a_json_file_is_read_strictly_and_with_its_assets(karat_client, tmp_path
         ' "layers": [{"items": [{"image": {"asset": "a"}}]}]}'
     )
     assert karat_client.render(file).array[2, 2].tolist() == [255, 0, 0, 255]
+    file.write_text(file.read_text().replace('"assets"', r'"\u0061ssets"'))
+    assert karat_client.render(file).array[2, 2].tolist() == [255, 0, 0, 255]
+
+
+def test_a_json_file_too_large_to_draw_whole_can_be_picked_and_timed_smaller(karat_client, tmp_path):
+    file = tmp_path / "map.json"
+    karat.Scene(40_000, 40_000).quads(centers=[20_000, 20_000], radius=9000, color="red").save(file)
+    assert karat_client.pick(file, [50, 50], size=(100, 100))[0].found
+    assert karat_client.bench(file, 1, size=(100, 100)).width == 100
+    assert karat_client.convert(file).message.width == 40_000

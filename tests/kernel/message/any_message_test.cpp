@@ -8,6 +8,7 @@
 
 #include <bit>
 #include <cmath>
+#include <optional>
 #include <random>
 
 #include "kernel/message/columns.h"
@@ -193,6 +194,9 @@ TEST_F(AnyMessage, MutatedInputIsRefusedOrSurvivesARoundTrip) {
         continue;
       }
       ++accepted;
+      const size_t size = read->ByteSizeLong();
+      read->DiscardUnknownFields();
+      ASSERT_EQ(read->ByteSizeLong(), size);
       const auto again = blank();
       readJson(toJson(*read), *again);
       ASSERT_EQ(toJson(*read), toJson(*again)) << input;
@@ -200,6 +204,35 @@ TEST_F(AnyMessage, MutatedInputIsRefusedOrSurvivesARoundTrip) {
   }
   EXPECT_GT(accepted, rounds());
   EXPECT_GT(refused, rounds());
+}
+
+// Long gaps make the reader cut an array into pieces there.
+TEST_F(AnyMessage, AMutatedArrayReadsInPiecesAsItDoesWhole) {
+  const auto outcomeOf = [&](const std::string& json) -> std::optional<std::string> {
+    const auto read = blank();
+    try {
+      readJson(json, *read);
+    } catch (const Error&) {
+      return std::nullopt;
+    }
+    return toJson(*read);
+  };
+  const std::string gap(65 << 10, ' ');
+  int accepted = 0;
+  for (int round = 0; round < 4 * rounds(); ++round) {
+    const bool numbers = round % 2 == 0;
+    std::string start = fmt::format(R"({{"many{}": [)", numbers ? +Field::TYPE_DOUBLE : +Field::TYPE_MESSAGE);
+    for (int i = 0; i < 16; ++i) start += numbers ? "0," : "{},";
+    const std::string rest =
+        mutated(numbers ? "\n1.5,\"2\",\n-3e1\n], \"left\": 1}"
+                        : "\n{\"many9\": [\"],\"]},{},\n{\"right\": {}}\n], \"left\": 1}");
+    std::string spread = start;
+    for (const char byte : rest) spread.append(1, byte).append(gap, 0, byte == '\n' ? gap.size() : 0);
+    const std::optional<std::string> whole = outcomeOf(start + rest);
+    ASSERT_EQ(outcomeOf(spread), whole) << rest;
+    accepted += whole ? 1 : 0;
+  }
+  EXPECT_GT(accepted, rounds() / 10);
 }
 
 TEST_F(AnyMessage, NestsAsDeepAsBinaryMessagesAndNoDeeper) {

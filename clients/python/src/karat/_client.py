@@ -35,6 +35,18 @@ class Comparison:
         return self.passed
 
 
+def _may_hold_assets(json: bytes) -> bool:
+    # Any letter of the key may be written as an escape.
+    return any(sign in json for sign in (b'"assets"', rb"\u006", rb"\u007"))
+
+
+def _loaded(scene: Drawable) -> Drawable:
+    """For calls that take no file. The server would check a scene at its own size, not at the view's."""
+    if isinstance(scene, str | os.PathLike) and Path(scene).suffix.lower() in SCENE_SUFFIXES:
+        return Scene.load(scene)
+    return scene
+
+
 def _request_apart(
     scene: Drawable, picture: str, view: Mapping[str, Any]
 ) -> tuple[service_pb2.RenderRequest, scene_pb2.Scene | None]:
@@ -53,7 +65,7 @@ def _request_apart(
         path = Path(scene)
         content, suffix = path.read_bytes(), path.suffix.lower()
         # The server reads JSON a hundred times as fast, but opens no file that an asset names.
-        if suffix not in SCENE_SUFFIXES or (suffix == ".json" and b'"assets"' not in content):
+        if suffix not in SCENE_SUFFIXES or (suffix == ".json" and not _may_hold_assets(content)):
             return fill(request, {"file": {"name": path.name, "content": content, "options": imports}}), None
         scene = Scene.load(path)
     if isinstance(scene, Scene):
@@ -196,7 +208,7 @@ class Client:
 
     def pick(self, scene: Drawable, pixels: ArrayLike, **view: Any) -> list[service_pb2.PickReply.Hit]:
         """What is on top at each of these (x, y) pixels."""
-        drawn = _request(scene, "NONE", view)
+        drawn = _request(_loaded(scene), "NONE", view)
         request = fill(
             service_pb2.PickRequest(scene=self._scene_of(drawn), view=drawn.view), {"pixels": pixels}
         )
@@ -204,7 +216,7 @@ class Client:
 
     def bench(self, scene: Drawable, runs: int = 0, **view: Any) -> service_pb2.BenchReply:
         """Times the scene on the server, without the network. The default is about a second of runs."""
-        drawn = _request(scene, "NONE", view)
+        drawn = _request(_loaded(scene), "NONE", view)
         request = service_pb2.BenchRequest(
             scene=self._scene_of(drawn), view=drawn.view, lane=drawn.lane, runs=runs
         )
@@ -214,7 +226,7 @@ class Client:
     def convert(self, file: str | os.PathLike[str], **import_options: Any) -> Scene:
         """Any file that Karat reads, as a scene that can be added to."""
         scene = Scene(0, 0)
-        scene.message = self._scene_of(_request(file, "NONE", {"import_options": import_options}))
+        scene.message = self._scene_of(_request(_loaded(file), "NONE", {"import_options": import_options}))
         return scene
 
     def _scene_of(self, drawn: service_pb2.RenderRequest) -> scene_pb2.Scene:
