@@ -118,7 +118,7 @@ std::string encodeJpeg(const FrameView& frame, std::optional<int> quality) {
 
 std::string encodeStillWebp(const FrameView& frame, std::optional<int> quality) {
   return encodeWebpWith(frame.width, frame.height, [&](WebPConfig& config, WebPPicture& picture) {
-    // Greater efforts take five times as long, and save about a tenth.
+    // Greater efforts take five times as long or more, and save a tenth to a third.
     if (quality) {
       config.quality = static_cast<float>(*quality);
       config.method = 2;
