@@ -1,15 +1,13 @@
 // render_bench [benchmark flags] [SCENE...]: a parsed scene -> pixels in host memory, on each lane and peer.
 //
 // Without scenes it draws the workloads, and the sample scenes with and without post chains if
-// KARAT_TEST_DATA is set. Cases are named scene/renderer/threads. It ends with a Markdown table of the
-// medians.
+// KARAT_TEST_DATA is set. Cases are named scene/renderer/threads.
 // render_bench --write FOLDER saves those scenes instead, for the other benchmarks.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
 #include <cstdlib>
 #include <deque>
-#include <map>
 #include <set>
 
 #include "kernel/base/file.h"
@@ -85,45 +83,6 @@ void addPeer(const Subject& subject, const std::string& name, int threads, Make 
   });
 }
 
-class MedianTable final : public benchmark::ConsoleReporter {
- public:
-  void ReportRuns(const std::vector<Run>& runs) override {
-    for (const Run& run : runs) {
-      if (run.aggregate_name != "median") continue;
-      const std::string& name = run.run_name.function_name;
-      const size_t slash = name.find('/');
-      columns_.insert(name.substr(slash + 1));
-      medians_[name.substr(0, slash)][name.substr(slash + 1)] = run.GetAdjustedRealTime();
-    }
-  }
-
-  void Finalize() override {
-    fmt::print("\n| ms per frame |");
-    for (const std::string& column : columns_) fmt::print(" {} |", column);
-    fmt::print("\n|");
-    for (size_t i = 0; i <= columns_.size(); ++i) fmt::print("---|");
-    for (auto& [scene, times] : medians_) {
-      fmt::print("\n| {} |", scene);
-      for (const std::string& column : columns_) {
-        if (!times.contains(column)) {
-          fmt::print(" |");
-          continue;
-        }
-        fmt::print(" {:.3g}", times[column]);
-        const auto peer = times.find("blend2d" + column.substr(column.find('/')));
-        if (column.starts_with("cpu/") && peer != times.end())
-          fmt::print(" ({:.1f}x)", peer->second / times[column]);
-        fmt::print(" |");
-      }
-    }
-    fmt::print("\n");
-  }
-
- private:
-  std::set<std::string> columns_;
-  std::map<std::string, std::map<std::string, double>> medians_;
-};
-
 void writeWorkloads(const std::filesystem::path& folder) {
   for (const Subject& subject : loadSubjects({}))
     writeFile(folder / (subject.name + ".pb"), subject.scene.SerializeAsString());
@@ -152,27 +111,19 @@ void runAll(const std::vector<std::filesystem::path>& files) {
     }
     if (gpu.renderer) addLane(subject, "gpu", *gpu.renderer, teams.back());
   }
-  MedianTable table;
-  benchmark::RunSpecifiedBenchmarks(&table);
+  benchmark::RunSpecifiedBenchmarks();
 }
 
 }  // namespace
 }  // namespace karat::bench
 
 int main(int argc, char** argv) try {
-  // Interleaving spreads a shared machine's slow spells over all cases alike. Later flags override these.
-  std::array<std::string, 3> defaults{"--benchmark_repetitions=5", "--benchmark_min_time=0.1",
-                                      "--benchmark_enable_random_interleaving=true"};
-  std::vector<char*> arguments{argv[0]};
-  for (std::string& flag : defaults) arguments.push_back(flag.data());
-  arguments.insert(arguments.end(), argv + 1, argv + argc);
-  argc = static_cast<int>(arguments.size());
-  benchmark::Initialize(&argc, arguments.data());
-  if (argc == 3 && arguments[1] == std::string_view("--write")) {
-    karat::bench::writeWorkloads(arguments[2]);
+  benchmark::Initialize(&argc, argv);
+  if (argc == 3 && argv[1] == std::string_view("--write")) {
+    karat::bench::writeWorkloads(argv[2]);
     return 0;
   }
-  karat::bench::runAll({arguments.begin() + 1, arguments.begin() + argc});
+  karat::bench::runAll({argv + 1, argv + argc});
   return 0;
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
