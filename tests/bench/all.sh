@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-readonly sections=(drawing awkward avx2 gpu lanes interfaces start comparing png thumbnails svg scan grpc http rates
+readonly sections=(drawing awkward avx2 cores gpu lanes interfaces start comparing png thumbnails svg scan grpc http rates
   load checking report json cells clients)
 readonly bin=${BENCH_BUILD:-build/release}/bin here=tests/bench
 scenes=$(mktemp -d)
@@ -25,6 +25,7 @@ beside_blend2d() {
 section_drawing() { beside_blend2d '^([a-z]+|us-flights.*|city.*)/(cpu|blend2d)/'; }
 section_awkward() { beside_blend2d '^odd.*/(cpu|blend2d)/'; }
 section_avx2() { KARAT_SIMD=avx2 beside_blend2d '^([a-z]+|us-flights)/(cpu|blend2d)/[12]/'; }
+section_cores() { script cores "$bin/karat" "$scenes"/{graph,scatter}.pb; }
 
 # Apart, and for longer, because a GPU that waits for other cases slows its clocks down.
 section_gpu() {

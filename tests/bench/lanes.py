@@ -8,13 +8,13 @@ from statistics import median
 from timing import json_of, median_ms, print_head, print_row, run, serving
 
 LANES = ("cpu", "gpu", "auto")
-TURNS = 5
+TURNS = 3
 
 
 def in_server(program, scene, address):
-    """Short turns, so that a machine whose speed drifts treats all lanes alike."""
+    """In turns, so that a machine whose speed drifts treats all lanes alike."""
     def bench(lane):
-        return json_of(program, "bench", scene, "--server", address, "--lane", lane, "--runs", "9")
+        return json_of(program, "bench", scene, "--server", address, "--lane", lane, "--runs", "60")
 
     turns = [[bench(lane) for lane in LANES] for _ in range(TURNS)]
     times = [median(turn[i]["renderMs"]["median"] for turn in turns) for i in range(len(LANES))]
@@ -22,10 +22,13 @@ def in_server(program, scene, address):
 
 
 def one_shot(program, scene, out):
+    """The GPU comes last, since its driver is busy for a while after each process."""
     def render(lane):
-        return median_ms(lambda: run(program, "render", scene, "-o", out, "--lane", lane), 0.1)
+        return median_ms(lambda: run(program, "render", scene, "-o", out, "--lane", lane), 0)
 
-    return [render(lane) for lane in LANES], json_of(program, "render", scene, "-o", out)["lane"]
+    turns = [[render(lane) for lane in ("cpu", "auto")] for _ in range(5)]
+    cpu, auto = map(median, zip(*turns))
+    return [cpu, render("gpu"), auto], json_of(program, "render", scene, "-o", out)["lane"]
 
 
 def cells_of(times, lane):
