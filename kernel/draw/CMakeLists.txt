@@ -19,6 +19,5 @@ endfunction()
 karat_row_hash(Anywhere)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   karat_row_hash(WithAvx2 -mavx2)
-  # GCC 12 warns of the undefined vectors in its own intrinsics.
-  karat_row_hash(WithAvx512 -mavx512f -Wno-uninitialized $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  karat_row_hash(WithAvx512 -mavx512f)
 endif()

@@ -1,6 +1,11 @@
 // It uses no inline function that has linkage, of which the linker could keep the wrong build for everyone.
 #include "kernel/draw/row_hash.h"
 
+// GCC 12 warns of the undefined vectors in its own AVX-512 intrinsics.
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 

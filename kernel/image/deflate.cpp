@@ -107,7 +107,7 @@ class SymbolCounter {
     counts_.distances[0] += times;
   }
 
-  SymbolCounts total() && {
+  SymbolCounts finish() {
     for (const auto& literals : literals_) {
       for (size_t byte = 0; byte < literals.size(); ++byte) counts_.symbols[byte] += literals[byte];
     }
@@ -178,7 +178,7 @@ struct SymbolWriter {
 SymbolCounts countZeroRuns(const Differences& differences, size_t step) {
   SymbolCounter counter;
   Describer(counter).describe(differences, step);
-  return std::move(counter).total();
+  return counter.finish();
 }
 
 // Flattened, so that the writer lives in registers, where its own stores cannot alias it.

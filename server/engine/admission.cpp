@@ -267,7 +267,9 @@ void Admission::resumeParked() {
     const Ticket* first = tier.parked.empty() ? nullptr : tier.parked.front();
     return first && isNext(*first) && hasRoomFor(*first, first->awaited_);
   };
-  for (auto tier = tiers_.begin(); (tier = std::ranges::find_if(tiers_, canResume)) != tiers_.end();) {
+  while (true) {
+    const auto tier = std::ranges::find_if(tiers_, canResume);
+    if (tier == tiers_.end()) return;
     Ticket& ticket = *tier->parked.front();
     tier->parked.erase(tier->parked.begin());
     start(ticket);
