@@ -23,7 +23,8 @@ measure() {
     exit 2
   fi
   hyperfine --shell none --ignore-failure --warmup 2 --min-runs 10 --max-runs 60 \
-    --export-csv "$scratch/times" --command-name it "${*@Q}" >/dev/null 2>&1
+    --prepare "rm -f ${scratch@Q}/karat.png ${scratch@Q}/odiff.png" --export-csv "$scratch/times" \
+    --command-name it "${*@Q}" >/dev/null 2>&1
   awk -F, -v kilobytes="$(<"$scratch/memory")" 'NR == 2 { print $4 * 1000, kilobytes / 1024 }' "$scratch/times"
 }
 
