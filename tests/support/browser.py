@@ -41,9 +41,10 @@ class Browser:
             "--disable-dev-shm-usage",
             "--no-proxy-server",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            # It opens only the tests' own pages, and cannot make its sandbox as root, in a chroot or in most
+            # containers.
+            "--no-sandbox",
         ]
-        if os.geteuid() == 0:
-            flags.append("--no-sandbox")  # Chromium will not start as root with it
         wishes = {"goog:chromeOptions": {"args": flags}, "goog:loggingPrefs": {"browser": "SEVERE"}}
         self._session = ""
         try:
