@@ -1,6 +1,5 @@
 #include "kernel/image/module_loader.h"
 
-#include <dlfcn.h>
 #include <sanitizer/lsan_interface.h>
 
 #include <filesystem>
@@ -8,8 +7,8 @@
 #include <utility>
 
 #include "kernel/base/allowance.h"
-#include "kernel/base/error.h"
 #include "kernel/base/prefix.h"
+#include "kernel/base/shared_library.h"
 #include "kernel/image/screening.h"
 
 namespace karat {
@@ -47,12 +46,11 @@ const ImageModule& imageModule() {
 #ifdef __SANITIZE_ADDRESS__
     const __lsan::ScopedDisabler unreported;
 #endif
-    void* library =
-        dlopen((installPrefix() / "lib/karat/karat_image_module.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
-    void* entry = library ? dlsym(library, "karatImageModule") : nullptr;
-    if (!entry)
-      fail(ErrorCode::Fault, "EXR, TIFF, JPEG and WebP need a module that did not load: {}", dlerror());
-    return *reinterpret_cast<decltype(&karatImageModule)>(entry)();
+    const SharedLibrary module((installPrefix() / "lib/karat/karat_image_module.so").c_str(),
+                               "EXR, TIFF, JPEG and WebP need a module");
+    decltype(&karatImageModule) entry = nullptr;
+    module.find("karatImageModule", entry);
+    return *entry();
   }();
   return loaded;
 }

@@ -47,6 +47,16 @@ def _loaded(scene: Drawable) -> Drawable:
     return scene
 
 
+def _content_for_server(path: Path) -> bytes | None:
+    """None for a file that Scene.load must read."""
+    suffix = path.suffix.lower()
+    if suffix == ".pb":
+        return None
+    content = path.read_bytes()
+    # The server reads JSON a hundred times as fast, but opens no file that an asset names.
+    return None if suffix == ".json" and _may_hold_assets(content) else content
+
+
 def _request_apart(
     scene: Drawable, picture: str, view: Mapping[str, Any]
 ) -> tuple[service_pb2.RenderRequest, scene_pb2.Scene | None]:
@@ -63,9 +73,7 @@ def _request_apart(
     fill(request.view, view)
     if isinstance(scene, str | os.PathLike):
         path = Path(scene)
-        content, suffix = path.read_bytes(), path.suffix.lower()
-        # The server reads JSON a hundred times as fast, but opens no file that an asset names.
-        if suffix not in SCENE_SUFFIXES or (suffix == ".json" and not _may_hold_assets(content)):
+        if (content := _content_for_server(path)) is not None:
             return fill(request, {"file": {"name": path.name, "content": content, "options": imports}}), None
         scene = Scene.load(path)
     if isinstance(scene, Scene):
